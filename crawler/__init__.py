@@ -1,0 +1,1 @@
+"""The network: one polite fetcher, and the sources that speak through it."""

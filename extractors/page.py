@@ -1,0 +1,13 @@
+"""A page, decoded and parsed once for every extractor that reads it."""
+
+from selectolax.lexbor import LexborHTMLParser
+from w3lib.encoding import html_to_unicode
+
+
+class Page:
+    """Extractors share `tree`, so none of them may change it."""
+
+    def __init__(self, body: bytes, url: str = "", content_type: str = "") -> None:
+        self.url = url
+        self.html = html_to_unicode(content_type, body)[1]
+        self.tree = LexborHTMLParser(self.html)

@@ -1,0 +1,29 @@
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+import redis
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("needs the data sets in ../shared")
+    return SHARED
+
+
+@pytest.fixture
+def redis_url():
+    with tempfile.TemporaryDirectory() as folder:
+        socket = Path(folder, "redis.sock")
+        command = ["redis-server", "--port", "0", "--unixsocket", socket, "--save", "", "--dir", folder]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
+            while not socket.exists():
+                time.sleep(0.01)
+            redis.Redis(unix_socket_path=str(socket)).ping()
+            yield f"unix://{socket}"
+            server.kill()

@@ -1,0 +1,1 @@
+"""The database: schema, ranking, queries, search index, evaluation and export."""
