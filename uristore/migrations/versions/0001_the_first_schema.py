@@ -1,0 +1,168 @@
+"""The first schema."""
+
+from secrets import token_hex
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+KEY = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+SERIAL = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def upgrade() -> None:
+    op.create_table(
+        "captures",
+        sa.Column("uri", KEY, nullable=False),
+        sa.Column("year", sa.SmallInteger(), nullable=False),
+        sa.Column("archive", KEY, nullable=False),
+        sa.Column("timestamp", KEY, nullable=False),
+        sa.Column("link", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("uri", "year", "archive"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "documents",
+        sa.Column("id", SERIAL, nullable=False),
+        sa.Column("digest", KEY, nullable=False),
+        sa.Column("uri", KEY, nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("date", KEY, nullable=True),
+        sa.Column("file", sa.Text(), nullable=True),
+        sa.Column("offset", sa.BigInteger(), nullable=True),
+        sa.Column("packed_text", sa.LargeBinary(), nullable=False),
+        sa.Column("packed_html", sa.LargeBinary(), nullable=True),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("digest"),
+    )
+    op.create_index(op.f("documents_by_uri"), "documents", ["uri"], unique=False)
+    op.create_table(
+        "facts",
+        sa.Column("name", KEY, nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "jobs",
+        sa.Column("id", SERIAL, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("first_step", sa.Text(), nullable=False),
+        sa.Column("options", sa.Text(), nullable=False),
+        sa.Column("sources", sa.Text(), nullable=False),
+        sa.Column("cutoff", sa.Double(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("finished_at", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("jobs_by_state"), "jobs", ["state"], unique=False)
+    op.create_table(
+        "links",
+        sa.Column("subject", KEY, nullable=False),
+        sa.Column("entity", KEY, nullable=False),
+        sa.PrimaryKeyConstraint("subject"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("links_by_entity"), "links", ["entity"], unique=False)
+    op.create_table(
+        "names",
+        sa.Column("key", KEY, nullable=False),
+        sa.Column("subject", KEY, nullable=False),
+        sa.Column("name", KEY, nullable=False),
+        sa.Column("alias", sa.SmallInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("key", "subject"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("names_by_subject"), "names", ["subject"], unique=False)
+    op.create_table(
+        "pages",
+        sa.Column("uri", KEY, nullable=False),
+        sa.Column("checked_at", sa.Double(), nullable=False),
+        sa.Column("alive", sa.Boolean(), nullable=True),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("title", sa.Text(), nullable=True),
+        sa.Column("snippet", sa.Text(), nullable=True),
+        sa.Column("document", KEY, nullable=True),
+        sa.PrimaryKeyConstraint("uri"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "parts",
+        sa.Column("id", SERIAL, nullable=False),
+        sa.Column("job", sa.BigInteger(), nullable=False),
+        sa.Column("step", KEY, nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("input", sa.Text(), nullable=False),
+        sa.Column("line", sa.Text(), nullable=False),
+        sa.Column("width", sa.Integer(), nullable=False),
+        sa.Column("machine", sa.Text(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("attempt", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("offered", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("advanced", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("detail", sa.Text(), nullable=True),
+        sa.Column("output", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("parts_in_order", "parts", ["job", "step", "position"], unique=True)
+    op.create_index(
+        "parts_progress", "parts", ["job", "state", "step", "reason", "size", "advanced"], unique=False
+    )
+    op.create_index("parts_to_offer", "parts", ["state", "offered", "id"], unique=False)
+    op.create_table(
+        "readings",
+        sa.Column("subject", KEY, nullable=False),
+        sa.Column("uri", KEY, nullable=False),
+        sa.Column("about", sa.Boolean(), nullable=True),
+        sa.Column("title", sa.Text(), nullable=True),
+        sa.Column("snippet", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("subject", "uri"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "replies",
+        sa.Column("key", sa.LargeBinary(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("status", sa.SmallInteger(), nullable=False),
+        sa.Column("fetched_at", sa.Double(), nullable=False),
+        sa.Column("headers", sa.LargeBinary(), nullable=False),
+        sa.Column("packed", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("key"),
+    )
+    op.create_index(op.f("replies_by_fetched_at"), "replies", ["fetched_at"], unique=False)
+    op.create_table(
+        "subjects",
+        sa.Column("key", KEY, nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("type", sa.Text(), nullable=True),
+        sa.Column("description", sa.Text(), nullable=True),
+        sa.Column("fame", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("key"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "votes",
+        sa.Column("subject", KEY, nullable=False),
+        sa.Column("uri", KEY, nullable=False),
+        sa.Column("source", KEY, nullable=False),
+        sa.Column("url", KEY, nullable=False),
+        sa.Column("vote", sa.SmallInteger(), nullable=False),
+        sa.Column("first_seen", sa.BigInteger(), nullable=False),
+        sa.Column("last_seen", sa.BigInteger(), nullable=False),
+        sa.Column("origin", KEY, nullable=False),
+        sa.Column("prior", sa.SmallInteger(), nullable=False),
+        sa.Column("years", sa.BigInteger(), nullable=False),
+        sa.Column("tags", KEY, nullable=False),
+        sa.PrimaryKeyConstraint("subject", "uri", "source"),
+        sqlite_with_rowid=False,
+    )
+    op.execute(sa.text("INSERT INTO facts VALUES ('id', :id)").bindparams(id=token_hex(8)))
