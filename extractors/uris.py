@@ -21,7 +21,7 @@ PARSED = re.compile(
 )
 INDEX_PAGE = re.compile(r"(?:index|default)\.(?:[sxp]?html?|php\d?|aspx?|jsp|cfm|cgi)", re.IGNORECASE)
 SEPARATOR = re.compile(r"&(?:amp;)*")  # Addresses copied out of HTML often keep its escape.
-SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
+SESSION = re.compile(r"(?<!\.);jsessionid=[^/]*", re.IGNORECASE)
 # After #! or #/ a single-page site names a page. Without it they would all be the home page.
 ROUTE = re.compile(r"#(?:!/*|/+)[^/]")
 

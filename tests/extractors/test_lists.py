@@ -1,0 +1,126 @@
+import pytest
+
+from extractors import lists
+from extractors.errors import InputError
+from extractors.lists import Column, read_list_file, read_names, read_table, read_urls
+
+NAMES = ["Björk", "Earth, Wind & Fire", '"Weird Al" Yankovic', "#1 Dads"]
+PLAIN = "\n".join(NAMES)
+QUOTED = ["Björk", '"Earth, Wind & Fire"', '"""Weird Al"" Yankovic"', "#1 Dads"]
+SONG = [Column("artist"), Column("title", ("song", "track name")), Column("album", required=False)]
+ENTITY = [
+    Column("name"),
+    Column("qid", required=False, pattern=r"Q\d+"),
+    Column("aliases", ("alias",), required=False, rest=True),
+]
+
+
+def table(header, pattern):
+    return "\n".join([header, *(pattern.format(name) for name in QUOTED)])
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        PLAIN,
+        *(PLAIN.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")),
+        PLAIN.replace("\n", "\r\n"),
+        PLAIN.replace("\n", "\r"),
+        PLAIN.replace("\n", " \n\n\u00a0"),
+        PLAIN.replace("ö", "o\u0308"),
+        f"{PLAIN}\nBjörk\n",
+        f"# my bands\n{PLAIN}",
+        f"NAMES\n{PLAIN}",
+        f"Bands to look up\nName\n{PLAIN}",
+        f"Bands\nfor the talk\nin May\n\nName\n{PLAIN}",
+        table("name,,", "{},,") + "\n,,\n",
+        table("Id,Entity,Note", "1,{},x"),
+        table("sep=;\nMy list;;\n;;\nid;Name;note", "1;{};"),
+        table("name\tnote", '{}\t"two\nlines"'),
+        table("| Name | Note |\n| --- | --- |", "| {} | x |"),
+        table("name, note", "{}, x"),
+    ],
+)
+def test_names_read_the_same_however_they_were_saved(saved):
+    assert read_names(saved) == NAMES
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        '"Earth, Wind & Fire",September\nQueen,Flash',
+        "Earth, Wind & Fire\tSeptember\nQueen\tFlash",
+        "Earth, Wind & Fire;September\nQueen;Flash",
+        "Earth, Wind & Fire - September\nQueen – Flash",
+        'Party\n\nTrack Name,Year,Artist(s)\nSeptember,1978,"Earth, Wind & Fire"\nFlash,1980,Queen',
+        "artist;song\nEarth, Wind & Fire;September\nartist;song\nQueen;Flash",
+    ],
+)
+def test_songs_read_the_same_however_they_were_saved(saved):
+    assert [row.cells for row in read_table(saved, SONG)] == [
+        {"artist": "Earth, Wind & Fire", "title": "September", "album": ""},
+        {"artist": "Queen", "title": "Flash", "album": ""},
+    ]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "The Beatles,Q1299,Fab Four,Beatles\nQueen",
+        "The Beatles\tQ1299\tFab Four|Beatles\nQueen",
+        "Alias,Name,QID\nFab Four; Beatles,The Beatles,Q1299\n,Queen,",
+    ],
+)
+def test_optional_columns_and_cells_with_several_values(saved):
+    rows = [(row["name"], row["qid"], row.several("aliases")) for row in read_table(saved, ENTITY)]
+    assert rows == [("The Beatles", "Q1299", ["Fab Four", "Beatles"]), ("Queen", "", [])]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "http://a.example/1,2\nhttp://b.example/3,4",
+        "URL\na.example/1,2\nb.example/3,4",
+        "title;link\nA;http://a.example/1,2\nB;http://b.example/3,4",
+    ],
+)
+def test_urls_keep_their_commas(saved):
+    assert read_urls(saved) == ["http://a.example/1,2", "http://b.example/3,4"]
+
+
+def test_names_may_all_hold_commas():
+    assert read_names("Adams, Douglas\nWoolf, Virginia") == ["Adams, Douglas", "Woolf, Virginia"]
+
+
+@pytest.mark.parametrize(
+    ("saved", "columns", "message"),
+    [
+        (b"PK\x03\x04\x14\x00", SONG, "workbook"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01", SONG, "binary"),
+        (b"", SONG, "no entries"),
+        ("artist,title\n", SONG, "no entries"),
+        ("artist,title\n\nEarth, Wind & Fire,September", SONG, "line 3: 3 cells"),
+        ("Queen,Flash\nEarth, Wind & Fire,September", SONG, "line 2: .*comma"),
+        ('artist,title\n"a\nb",c\nQueen', SONG, "line 4: no title"),
+        ('artist,title\nQueen,"Flash\nBlur,Tender', SONG, "line 2: .*quote"),
+        ("band,country\nQueen,UK", [lists.NAME], "line 1: ',' seems to separate"),
+        ("Queen\nBlur\nPulp\nEntity\nSuede", [lists.NAME], "line 4: 'Entity' could be a header"),
+    ],
+)
+def test_what_cannot_be_read_gets_a_message(saved, columns, message):
+    with pytest.raises(InputError, match=message):
+        read_table(saved, columns, "songs.csv")
+
+
+def test_a_list_of_names_is_no_list_of_urls():
+    with pytest.raises(InputError, match="no http"):
+        read_urls("The Beatles")
+
+
+def test_files_that_are_missing_or_too_large(tmp_path, monkeypatch):
+    monkeypatch.setattr(lists, "MAX_LIST_BYTES", 10)
+    with pytest.raises(InputError, match="No such file"):
+        read_list_file(tmp_path / "names.txt")
+    (tmp_path / "names.txt").write_text(PLAIN)
+    with pytest.raises(InputError, match="over the limit"):
+        read_names(read_list_file(tmp_path / "names.txt"))
