@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 import redis
 
+from tests.support.postgres import Postgres
+from uristore.store import Store
+
 SHARED = Path(__file__).parents[2] / "shared"
 
 
@@ -27,3 +30,23 @@ def redis_url():
             redis.Redis(unix_socket_path=str(socket)).ping()
             yield f"unix://{socket}"
             server.kill()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/store.sqlite"
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def store(database_url):
+    store = Store(database_url)
+    yield store
+    store.close()

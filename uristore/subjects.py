@@ -1,0 +1,53 @@
+"""Writing entities: the subjects that sources know, their names, and the links that join them."""
+
+from collections.abc import Iterable, Iterator
+
+from sqlalchemy import case, tuple_
+
+from extractors.names import name_key
+from uristore.rows import Changes, Columns, Row, greater, lesser, newest_known
+from uristore.schema.collection import links, names, subjects
+
+LONGEST_NAME = 400  # Characters. Wikimedia allows 255, and PostgreSQL bounds the size of a key.
+
+
+class Subject(Row):
+    table = subjects
+    key: str
+    label: str
+    type: str | None = None
+    description: str | None = None
+    fame: int = 0  # The number of Wikipedias with an article. It decides between namesakes.
+
+    @classmethod
+    def merge(cls, old: Columns, new: Columns) -> Changes:
+        return {
+            **newest_known(old, new, "label", "type", "description"),
+            "fame": greater(old.fame, new.fame),
+        }
+
+
+class Link(Row):
+    table = links
+    subject: str
+    entity: str
+
+
+class Name(Row):
+    table = names
+    key: str
+    subject: str
+    name: str
+    alias: int  # 0 for a title or label, 1 for another name.
+
+    @classmethod
+    def merge(cls, old: Columns, new: Columns) -> Changes:
+        better = tuple_(new.alias, new.name) < tuple_(old.alias, old.name)
+        return {"name": case((better, new.name), else_=old.name), "alias": lesser(old.alias, new.alias)}
+
+
+def name_rows(subject: str, titles: Iterable[str] = (), aliases: Iterable[str] = ()) -> Iterator[Name]:
+    for alias, spellings in enumerate((titles, aliases)):
+        for name in spellings:
+            if 0 < len(key := name_key(name)) <= LONGEST_NAME:
+                yield Name(key, subject, name.replace("\0", ""), alias)
