@@ -1,25 +1,43 @@
 """What a source is: facts about a service, the requests that it takes and how to read its replies."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from msgspec import Struct
 
-from crawler.client import Client
-from crawler.messages import Reply
+from crawler.messages import Reply, Service
+from crawler.sources.settings import SourceSettings as SourceSettings
 
-
-class SourceSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    """What a user may set for one source. None keeps the source's own value."""
-
-    url: str | None = None
-    key: str | None = None
-    rate: float | None = None
-    concurrency: int | None = None
+if TYPE_CHECKING:  # Listing the sources must not pay for aiohttp.
+    from crawler.client import Client
 
 
 class Source:
     name: ClassVar[str]
+    address: ClassVar[str] = ""  # The public service, if there is one.
+    path: ClassVar[str] = ""  # From the base address to the endpoint.
+    needs: ClassVar[Literal["url", "key"] | None] = None  # The setting without which it stays off.
+    rate: ClassVar[float] = 60  # Requests a minute.
+    concurrency: ClassVar[int] = 2
+
+    def __init__(self, settings: SourceSettings | None = None, contact: str | None = None) -> None:
+        settings = settings or SourceSettings()
+        self.base = (settings.url or self.address).rstrip("/").removesuffix(self.path.rstrip("/"))
+        self.endpoint = self.base + self.path
+        self.key = settings.key or ""
+        own = self.limits(contact)
+        self.service = Service(
+            own.name,
+            own.rate if settings.rate is None else settings.rate,
+            own.concurrency if settings.concurrency is None else settings.concurrency,
+            own.timeout,
+        )
+
+    def limits(self, contact: str | None) -> Service:
+        """What the service allows, before the user's settings."""
+        return Service(self.name, self.rate, self.concurrency)
 
 
 class Query(Struct, frozen=True):
@@ -52,6 +70,11 @@ class Engine(Source, ABC):
     dates: ClassVar[bool] = False
     finds_lyrics: ClassVar[bool] = True
 
+    @property
+    def voter(self) -> str:
+        """The name under which its hits vote."""
+        return self.name
+
     @abstractmethod
     async def search(self, client: Client, query: Query, limit: int) -> Results:
         """The best `limit` hits; a limit of 0 asks for the count alone."""
@@ -65,6 +88,8 @@ class Capture(Struct, frozen=True):
 
 class Archive(Source, ABC):
     """A source that knows when a URL was captured."""
+
+    requests_per_url: ClassVar[int] = 1
 
     @abstractmethod
     async def captures(self, client: Client, url: str) -> list[Capture]:

@@ -1,0 +1,68 @@
+"""The Internet Archive's Wayback Machine: its CDX index, and replay."""
+
+from msgspec import Struct
+
+from crawler.client import Client
+from crawler.messages import Failure, Reply, Request, Service, SourceError
+from crawler.reasons import http_failure
+from crawler.sources.base import Archive, Capture
+from crawler.sources.captures import Row, first_of_each_year, good_rows, literal, replay
+
+REPLAY_SPEEDUP = 20  # The Archive advises 480 replays a minute, and 24 index queries.
+PAUSE = 60  # Seconds after a 429. Carrying on gets the address firewalled for an hour.
+PAGE_ROWS = 1000
+MAX_PAGES = 5
+
+
+class _Page(Struct):
+    rows: list[Row]
+    resume_key: str | None = None
+
+
+class Wayback(Archive):
+    name = "wayback"
+    address = "https://web.archive.org"
+    path = "/cdx/search/cdx"
+    rate = 24
+    concurrency = 4
+
+    async def captures(self, client: Client, url: str) -> list[Capture]:
+        # A row a month, not a year: a revisit counts only beside the capture that it repeats.
+        query: dict[str, str | int] = {
+            "url": literal(url),
+            "filter": "statuscode:(200|-)",
+            "collapse": "timestamp:6",
+            "limit": PAGE_ROWS,
+            "showResumeKey": "true",
+        }
+        rows: list[Row] = []
+        for _ in range(MAX_PAGES):
+            page = await client.call(self.service, Request(self.endpoint, query), _read_page)
+            rows += page.rows
+            if page.resume_key in (None, query.get("resumeKey")):
+                break
+            query = query | {"resumeKey": str(page.resume_key)}
+        return [
+            Capture(row.url, row.timestamp, f"{self.base}/web/{row.timestamp}/{row.url}")
+            for row in first_of_each_year(rows)
+        ]
+
+    async def read(self, client: Client, url: str) -> Reply | None:
+        request = Request(self.endpoint, {"url": literal(url), "filter": "statuscode:200", "limit": -1})
+        rows = good_rows((await client.call(self.service, request, _read_page)).rows)
+        index = self.service
+        replays = Service("wayback-replay", index.rate * REPLAY_SPEEDUP, index.concurrency)
+        return await replay(client, replays, f"{self.base}/web", rows[-1]) if rows else None
+
+
+def _read_page(reply: Reply) -> _Page:
+    if reply.status == 403 and b"AccessControlException" in reply.body:
+        return _Page([])  # This one URL is excluded from the archive, for good.
+    if reply.status != 200:
+        raise SourceError(http_failure(reply), PAUSE if reply.status == 429 else None)
+    table, _, resume_key = reply.body.decode(errors="replace").strip().partition("\n\n")
+    lines = [line.split(" ") for line in table.splitlines()]
+    rows = [Row(*line[1:6]) for line in lines if len(line) == 7 and line[1].isdecimal()]
+    if lines and not rows:
+        raise SourceError(Failure("bad_reply", "not a CDX index"))
+    return _Page(rows, resume_key or None)

@@ -1,0 +1,104 @@
+"""Wikipedia: an article's External links, and full-text search."""
+
+from msgspec import Struct, field
+
+from crawler.client import Client
+from crawler.messages import Reply, Request
+from crawler.sources.base import Hit, Query
+from crawler.sources.search import Batch, Cursor, WebEngine, strip_markup
+from crawler.sources.wikimedia import Envelope, Wikimedia, api_request, malformed, read_answer
+from extractors.wikidata import article_path
+from extractors.wikipedia import is_links_heading
+
+
+class _Section(Struct):
+    line: str
+    index: str = ""
+
+
+class _Parse(Struct):
+    sections: list[_Section] = []
+    externallinks: list[str] = []
+
+
+class _Parsed(Envelope):
+    parse: _Parse | None = None
+
+
+class _Result(Struct):
+    title: str
+    snippet: str = ""
+
+
+class _Info(Struct):
+    totalhits: int | None = None
+
+
+class _Search(Struct):
+    search: list[_Result]
+    searchinfo: _Info | None = None
+
+
+class _Found(Envelope):
+    query: _Search | None = None
+    more: dict[str, str | int] | None = field(name="continue", default=None)
+
+
+class Wikipedia(Wikimedia, WebEngine):
+    name = "wikipedia"
+    address = "https://{lang}.wikipedia.org"
+    phrases = True
+    counts = True
+    finds_lyrics = False
+    page_size = 500
+    max_hits = 10_000
+
+    @property
+    def voter(self) -> str:
+        return "wikipedia-search"
+
+    async def external_links(self, client: Client, title: str, lang: str) -> list[str]:
+        """The links under that heading alone: the article's other links are mostly citations."""
+        sections = (await self._parse(client, title, lang, prop="sections")).sections
+        headed = [section for section in sections if is_links_heading(strip_markup(section.line), lang)]
+        if not headed or not headed[-1].index.isdecimal():  # A section from a template has an index like T-1.
+            return []
+        parsed = await self._parse(client, title, lang, prop="externallinks", section=headed[-1].index)
+        return [f"https:{url}" if url.startswith("//") else url for url in parsed.externallinks]
+
+    def request(self, text: str, query: Query, cursor: Cursor) -> Request:
+        return api_request(
+            self.endpoint.replace("{lang}", query.lang),
+            action="query",
+            list="search",
+            srsearch=text,
+            srnamespace=0,
+            srlimit=cursor.size,
+            sroffset=cursor.offset,
+            srinfo="totalhits",
+            srprop="snippet",
+        )
+
+    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> Batch:
+        answer = read_answer(reply, _Found)
+        if answer.query is None:
+            raise malformed("search results")
+        site = self.base.replace("{lang}", query.lang)
+        hits = [
+            Hit(site + article_path(found.title), found.title, strip_markup(found.snippet))
+            for found in answer.query.search
+        ]
+        info = answer.query.searchinfo
+        return Batch(hits, answer.more is not None, info.totalhits if info else None)
+
+    async def _parse(self, client: Client, title: str, lang: str, **parameters: str) -> _Parse:
+        endpoint = self.endpoint.replace("{lang}", lang)
+        request = api_request(endpoint, action="parse", page=title, redirects=1, **parameters)
+        return await client.call(self.service, request, _read_parse)
+
+
+def _read_parse(reply: Reply) -> _Parse:
+    answer = read_answer(reply, _Parsed)
+    if answer.parse is None and answer.error is None:
+        raise malformed("page")
+    return answer.parse or _Parse()
