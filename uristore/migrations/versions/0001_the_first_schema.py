@@ -24,6 +24,19 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "curations",
+        sa.Column("subject", KEY, nullable=False),
+        sa.Column("uri", KEY, nullable=False),
+        sa.Column("curator", KEY, nullable=False),
+        sa.Column("url", KEY, nullable=False),
+        sa.Column("vote", sa.SmallInteger(), nullable=True),
+        sa.Column("hidden", sa.Boolean(), nullable=False),
+        sa.Column("tags", KEY, nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("subject", "uri", "curator"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "documents",
         sa.Column("id", SERIAL, nullable=False),
         sa.Column("digest", KEY, nullable=False),
