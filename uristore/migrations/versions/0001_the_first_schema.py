@@ -83,6 +83,15 @@ def upgrade() -> None:
     )
     op.create_index(op.f("links_by_entity"), "links", ["entity"], unique=False)
     op.create_table(
+        "mentions",
+        sa.Column("subject", KEY, nullable=False),
+        sa.Column("other", KEY, nullable=False),
+        sa.Column("uri", KEY, nullable=False),
+        sa.Column("year", sa.SmallInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("subject", "other", "uri", "year"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "names",
         sa.Column("key", KEY, nullable=False),
         sa.Column("subject", KEY, nullable=False),
