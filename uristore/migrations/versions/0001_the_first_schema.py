@@ -171,6 +171,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key"),
         sqlite_with_rowid=False,
     )
+    op.create_index("subjects_by_type", "subjects", ["type", "key"], unique=False)
     op.create_table(
         "votes",
         sa.Column("subject", KEY, nullable=False),
