@@ -1,0 +1,1 @@
+"""From names and pages to counts, categories, neighbours and tags."""
