@@ -132,7 +132,7 @@ def aliases(connection: Connection, entity: Entity) -> list[str]:
     return [name for name in dict.fromkeys(spellings) if name != entity.label]
 
 
-def listing(connection: Connection, kind: str | None = None, after: str = "", limit: int = BATCH) -> Listing:
+def listing(connection: Connection, kind: str | None = None, after: str = "", limit: int = 50) -> Listing:
     """One page of all entities, or of those of one type."""
     query = select(subjects.c.key).where(subjects.c.key > after, _stands_for_entity(check_type(kind)))
     keys = list(connection.scalars(query.order_by(subjects.c.key).limit(limit + 1)))
@@ -144,7 +144,7 @@ def listing(connection: Connection, kind: str | None = None, after: str = "", li
 def batches(connection: Connection, kind: str | None = None) -> Iterator[list[Entity]]:
     after: str | None = ""
     while after is not None:
-        page = listing(connection, kind, after)
+        page = listing(connection, kind, after, BATCH)
         yield page.entities
         after = page.after
 
@@ -203,7 +203,7 @@ def _named(condition: ColumnElement[bool]) -> Select[str, str, str, int]:
 
 
 def _starts(prefix: str) -> ColumnElement[bool]:
-    return names.c.key.between(prefix, prefix + LAST)
+    return (names.c.key >= prefix) & (names.c.key < prefix + LAST)
 
 
 def _typed(name: str) -> str:

@@ -7,11 +7,12 @@ from sqlalchemy import case, tuple_
 from extractors.names import name_key
 from uristore.rows import Changes, Columns, Row, greater, lesser, newest_known
 from uristore.schema.collection import links, names, subjects
+from uristore.summaries import SummarisedRow
 
 LONGEST_NAME = 400  # Characters. Wikimedia allows 255, and PostgreSQL bounds the size of a key.
 
 
-class Subject(Row):
+class Subject(SummarisedRow):
     table = subjects
     key: str
     label: str
@@ -27,7 +28,7 @@ class Subject(Row):
         }
 
 
-class Link(Row):
+class Link(SummarisedRow):
     table = links
     subject: str
     entity: str

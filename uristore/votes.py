@@ -5,14 +5,15 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, case, func, literal_column, or_, tuple_
 
-from uristore.rows import Changes, Columns, Row, greater, lesser
+from uristore.rows import Changes, Columns, greater, lesser
 from uristore.schema.collection import votes
+from uristore.summaries import SummarisedRow
 
 # A set of years is the bits of one integer, so that SQL can take the union.
 YEARS = range(1990, 1990 + 63)
 
 
-class Vote(Row):
+class Vote(SummarisedRow):
     table = votes
     subject: str
     uri: str  # The unified key.

@@ -1,6 +1,6 @@
 """Entities, their names, and the votes for their URIs."""
 
-from sqlalchemy import BigInteger, Column, Integer, SmallInteger, Table, Text
+from sqlalchemy import BigInteger, Column, Index, Integer, SmallInteger, Table, Text
 
 from uristore.schema.base import Key, Prose, metadata
 
@@ -13,6 +13,7 @@ subjects = Table(
     Column("type", Text),
     Column("description", Prose),
     Column("fame", Integer, nullable=False),
+    Index("subjects_by_type", "type", "key"),
     sqlite_with_rowid=False,
 )
 
