@@ -14,6 +14,28 @@ SERIAL = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 def upgrade() -> None:
     op.create_table(
+        "anchors",
+        sa.Column("name", KEY, nullable=False),
+        sa.Column("uri", KEY, nullable=False),
+        sa.Column("page", sa.BigInteger(), nullable=False),
+        sa.Column("year", sa.SmallInteger(), nullable=False),
+        sa.Column("site", sa.BigInteger(), nullable=False),
+        sa.Column("url", KEY, nullable=False),
+        sa.PrimaryKeyConstraint("name", "uri", "page", "year"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "bookmarks",
+        sa.Column("tag", KEY, nullable=False),
+        sa.Column("uri", KEY, nullable=False),
+        sa.Column("user", sa.BigInteger(), nullable=False),
+        sa.Column("time", sa.BigInteger(), nullable=False),
+        sa.Column("url", KEY, nullable=False),
+        sa.Column("tags", KEY, nullable=False),
+        sa.PrimaryKeyConstraint("tag", "uri", "user", "time"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "captures",
         sa.Column("uri", KEY, nullable=False),
         sa.Column("year", sa.SmallInteger(), nullable=False),
@@ -22,6 +44,12 @@ def upgrade() -> None:
         sa.Column("link", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("uri", "year", "archive"),
         sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "cited_pages",
+        sa.Column("digest", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("pages", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("digest"),
     )
     op.create_table(
         "curations",
@@ -53,10 +81,32 @@ def upgrade() -> None:
     )
     op.create_index(op.f("documents_by_uri"), "documents", ["uri"], unique=False)
     op.create_table(
+        "dumped_formatters",
+        sa.Column("property", KEY, nullable=False),
+        sa.Column("url", KEY, nullable=False),
+        sa.PrimaryKeyConstraint("property", "url"),
+    )
+    op.create_table(
         "facts",
         sa.Column("name", KEY, nullable=False),
         sa.Column("value", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "formatters",
+        sa.Column("property", KEY, nullable=False),
+        sa.Column("url", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("property"),
+    )
+    op.create_table(
+        "identifiers",
+        sa.Column("subject", KEY, nullable=False),
+        sa.Column("digest", sa.BigInteger(), nullable=False),
+        sa.Column("claims", sa.LargeBinary(), nullable=False),
+        sa.Column("seen", sa.BigInteger(), nullable=False),
+        sa.Column("formatters", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("subject", "digest"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "jobs",
@@ -75,6 +125,13 @@ def upgrade() -> None:
     )
     op.create_index(op.f("jobs_by_state"), "jobs", ["state"], unique=False)
     op.create_table(
+        "linking_pages",
+        sa.Column("page", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("cited", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("page"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "links",
         sa.Column("subject", KEY, nullable=False),
         sa.Column("entity", KEY, nullable=False),
@@ -82,6 +139,12 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index(op.f("links_by_entity"), "links", ["entity"], unique=False)
+    op.create_table(
+        "listed_names",
+        sa.Column("subject", KEY, nullable=False),
+        sa.PrimaryKeyConstraint("subject"),
+        sqlite_with_rowid=False,
+    )
     op.create_table(
         "mentions",
         sa.Column("subject", KEY, nullable=False),
@@ -151,6 +214,13 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "redirects",
+        sa.Column("target", KEY, nullable=False),
+        sa.Column("title", KEY, nullable=False),
+        sa.PrimaryKeyConstraint("target", "title"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "replies",
         sa.Column("key", sa.LargeBinary(), nullable=False),
         sa.Column("url", sa.Text(), nullable=False),
@@ -162,6 +232,16 @@ def upgrade() -> None:
     )
     op.create_index(op.f("replies_by_fetched_at"), "replies", ["fetched_at"], unique=False)
     op.create_table(
+        "staged_rows",
+        sa.Column("id", SERIAL, nullable=False),
+        sa.Column("kind", KEY, nullable=False),
+        sa.Column("first_key", KEY, nullable=False),
+        sa.Column("packed", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("staged_rows_in_order", "staged_rows", ["kind", "first_key"], unique=False)
+    op.create_table(
         "subjects",
         sa.Column("key", KEY, nullable=False),
         sa.Column("label", sa.Text(), nullable=False),
@@ -172,6 +252,13 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("subjects_by_type", "subjects", ["type", "key"], unique=False)
+    op.create_table(
+        "touched_keys",
+        sa.Column("id", SERIAL, nullable=False),
+        sa.Column("job", sa.BigInteger(), nullable=False),
+        sa.Column("hashes", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
     op.create_table(
         "votes",
         sa.Column("subject", KEY, nullable=False),
