@@ -1,0 +1,116 @@
+"""Which song a page is about, and where an album's page keeps each song."""
+
+import re
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from extractors.lyrics.blocks import Block, read_blocks
+from extractors.lyrics.lines import Line
+from extractors.lyrics.roles import Role, language_label, role
+from extractors.lyrics.titles import Names, Naming, key, read_heading
+from extractors.names import fold
+from extractors.page import Page
+
+BYLINE_REACH = 4  # Lines between a song's title and its artist.
+
+_NUMBERED = re.compile(r"\d{1,2}(?:[.)]| [-–]) ?\D")
+
+
+class Identity(Struct):
+    headlines: list[Naming]  # What the page's title and main headings say.
+    anchors: list[int]  # The lines that are the song's title and nothing else.
+    artist: bool
+
+    @property
+    def title(self) -> bool:
+        return any(naming.title for naming in self.headlines)
+
+
+def read_headlines(page: Page) -> list[str]:
+    nodes = page.tree.css("head title, body > title, meta[property='og:title'], h1")[:6]
+    texts = (node.attributes.get("content") or node.text(separator=" | ", strip=True) for node in nodes)
+    return [text for text in texts if text.strip("| ")]
+
+
+def identify(headlines: list[str], lines: list[Line], url: str, names: Names) -> Identity:
+    namings = [read_heading(text.replace(" | ", " "), names) for text in headlines if " | " in text]
+    namings += [read_heading(text, names) for text in headlines]
+    anchors = [position for position in _mentions(lines, names) if _is_anchor(lines, position, names)]
+    artist = (
+        not names.artists
+        or any(naming.artist for naming in namings)
+        or any(key(part) in names.artists for part in re.split(r"[/,.]", unquote(url)))
+        or _has_byline(lines, anchors, namings, names)
+    )
+    return Identity(namings, anchors, artist)
+
+
+def _mentions(lines: list[Line], names: Names) -> list[int]:
+    """The lines worth a closer look, which costs ten times as much."""
+    clue = max(re.findall(r"[^\W_]+", fold(min(names.title.split("("), key=lambda part: not part))), key=len, default="")
+    return [position for position, line in enumerate(lines) if len(line.text) < 150 and clue[:3] in fold(line.text)]
+
+
+def _is_anchor(lines: list[Line], position: int, names: Names) -> bool:
+    line = lines[position]
+    if line.link and not line.heading:
+        return False
+    neighbours = [*lines[max(0, position - 1) : position], *lines[position + 1 : position + 2]]
+    after = lines[position + 1] if position + 1 < len(lines) else None
+    apart = all(other.box is not line.box for other in neighbours) and line.box.tag not in ("li", "option")
+    stands_out = line.heading or line.bold or apart or _NUMBERED.match(line.text) or position < 2
+    spaced = line.gap and after is not None and (after.gap or role(after.text) is Role.SYMBOLS or line.text.isupper())
+    if not (stands_out or spaced or role(line.text) is Role.CREDIT):
+        return False
+    naming = read_heading(line.text, names)
+    return naming.title and not naming.rest
+
+
+def _has_byline(lines: list[Line], anchors: list[int], namings: list[Naming], names: Names) -> bool:
+    titles = [position for position, line in enumerate(lines) if line.box.tag == "h1"][:2]
+    if any((naming := read_heading(lines[at].text, names)).title and naming.rest for at in titles):
+        return False  # The main heading gives the song to someone else.
+    near = {at + step for at in (*titles, *anchors[:5]) for step in range(-BYLINE_REACH, BYLINE_REACH + 1)}
+    if not any(naming.title and naming.rest for naming in namings):
+        near.update(range(30))  # A band's own site names it once, at the top.
+    bylines = (read_heading(lines[at].text, names) for at in near if 0 <= at < len(lines))
+    return any(naming.artist and not naming.rest for naming in bylines)
+
+
+def album_section(lines: list[Line], anchors: list[int], fewest_others: int) -> list[Line] | None:
+    """The lines under the song's heading, if headings just like it stand over other songs."""
+    sections = []
+    for anchor in anchors[:10]:
+        style = _style(lines[anchor])
+        if not any(style[1:]):
+            continue
+        starts = [
+            position
+            for position, line in enumerate(lines)
+            if (line.box.shape == style[0] and _style(line) == style and _may_be_title(line)) or position == anchor
+        ]
+        parts = {start: lines[start + 1 : end] for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)}
+        own = parts.pop(anchor)
+        if len(parts) >= fewest_others and sum(_opens_with_verse(part) for part in parts.values()) >= fewest_others:
+            sections.append(own)
+    return max(sections, key=_opens_with_verse, default=None)
+
+
+def _style(line: Line) -> tuple[int, bool, bool, bool, bool, bool]:
+    numbered = bool(_NUMBERED.match(line.text))
+    plain = not (line.heading or line.bold or numbered)
+    own_class = plain and line.box.titled
+    return line.box.shape, line.heading, line.bold, numbered, plain and line.gap and line.text.isupper(), own_class
+
+
+def _may_be_title(line: Line) -> bool:
+    return role(line.text) not in (Role.LABEL, Role.PROSE) and not language_label(line.text, stands_out=True)
+
+
+def _opens_with_verse(lines: list[Line]) -> bool:
+    return any(is_just_below(block, -1) for block in read_blocks(lines))
+
+
+def is_just_below(block: Block, position: int) -> bool:
+    return block.start - BYLINE_REACH <= position < block.start + BYLINE_REACH

@@ -1,0 +1,219 @@
+"""A page as the lines that a reader sees, each with the element that holds it."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+from selectolax.lexbor import LexborNode
+
+from extractors.lyrics.vocabulary import CHATTER, TRANSLATION
+
+DEEPEST = 200  # Elements. Real pages are far shallower, and Python's stack is finite.
+LONGEST_ADVERT = 300  # Characters. An "ad" class on more text than this marks a page's wrapper.
+HINT_REACH = 4  # Elements through which a class name still describes the text below it.
+
+LYRICS_NAME = re.compile(
+    r"l[yi]ri[ck]|song[-_]?(?:te[xk]s?t|body|words)|letra|parole|testo\b|tekst|kashi|\bverse|stanza|strophe"
+    r"|couplet|chorus|refrain|poem"
+)
+_OTHER_NAME = re.compile(
+    r"comment|koment|coment|review|sidebar|related|recommend|similar|popular|footer|menu|\bnav|breadcrumb|share"
+    r"|\bbio|about|descri|meaning|credit|copyright|track ?list|\btags?\b|cookie|consent|modal|snippet|result"
+)
+_UNSUNG_NAME = re.compile(
+    r"\b(?:ads?|adv|advert\w*|adsbygoogle|banner|promo|sponsor\w*|ringtone|rt|furigana|chord|tooltip|sr only)\b"
+)
+_INLINE = frozenset(
+    "a abbr b bdi bdo big cite code em font i ins mark nobr q rb ruby s small span strong sub sup time tt u wbr".split()
+)
+_UNSEEN = frozenset(
+    "-comment aside audio button canvas figcaption footer iframe img input label nav noscript object rp rt script"
+    " select style svg template textarea title video".split()
+)
+_HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6", "dt", "th", "summary", "legend"])
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+
+
+class Box(Struct, eq=False):
+    """An element that starts a new line."""
+
+    tag: str = ""
+    parent: "Box | None" = None
+    depth: int = 0
+    shape: int = 0  # Equal for boxes with the same tags and classes all the way up.
+    hint: str = ""  # What the nearest telling class name says: `lyrics`, `translation` or `other`.
+    reach: int = 0
+    hidden: bool = False
+    titled: bool = False  # Its class calls it a title.
+
+
+class Line(Struct, eq=False):
+    text: str
+    box: Box
+    gap: bool = False  # A blank line comes before it.
+    link: bool = False
+    bold: bool = False
+    italic: bool = False
+
+    @property
+    def heading(self) -> bool:
+        return self.box.tag in _HEADINGS
+
+
+class _Class(Struct, frozen=True):
+    hint: str
+    unsung: bool
+    line: bool  # A span that the style sheet shows as a line.
+    stem: str
+
+
+def read_lines(root: LexborNode) -> list[Line]:
+    reader = _Reader()
+    box = Box()
+    reader.read(root, box, _Style(), 0)
+    reader.end_line(box)
+    return reader.lines
+
+
+def text_lines(text: str) -> list[Line]:
+    reader = _Reader()
+    box = Box("pre", hint="lyrics")
+    reader.add_preformatted(text, box, _Style())
+    reader.end_line(box)
+    return reader.lines
+
+
+def distance(one: Box, other: Box) -> int:
+    """The longer of the two climbs to the box that holds both."""
+    deepest = max(one.depth, other.depth)
+    while one is not other:
+        if one.depth < other.depth:
+            one, other = other, one
+        one = one.parent or other
+    return deepest - one.depth
+
+
+@lru_cache(maxsize=8192)
+def _read_class(names: str) -> _Class:
+    spaced = re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", names).lower()
+    if TRANSLATION.search(spaced.replace("notranslate", "")):
+        hint = "translation"
+    elif _OTHER_NAME.search(spaced):
+        hint = "other"
+    else:
+        hint = "lyrics" if LYRICS_NAME.search(spaced.replace("song ", "song")) else ""
+    stem = re.sub(r"\d+|\b(?:odd|even|first|last|active)\b", "", names.partition("#")[0]).split()
+    return _Class(hint, bool(_UNSUNG_NAME.search(spaced)), bool(re.search(r"\bline\b", spaced)), "".join(stem[:1]))
+
+
+class _Style(Struct, frozen=True):
+    link: bool = False
+    bold: bool = False
+    italic: bool = False
+    pre: bool = False
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        self.parts: list[tuple[str, _Style]] = []
+        self.gap = False
+
+    def read(self, parent: LexborNode, box: Box, style: _Style, depth: int) -> None:
+        column = 0
+        for node in parent.iter(include_text=True):
+            tag = node.tag or ""
+            if tag == "-text":
+                self.add_text(node.text_content or "", parent, box, style)
+            elif tag == "br":
+                self.break_line(box)
+            elif tag not in _UNSEEN and depth < DEEPEST:
+                column += tag == "td"
+                self.read_element(node, tag, column if tag == "td" else 0, box, style, depth + 1)
+
+    def read_element(self, node: LexborNode, tag: str, column: int, box: Box, style: _Style, depth: int) -> None:
+        attributes = node.attributes
+        get = attributes.get
+        kind = _read_class(f"{get('class') or ''} #{get('id') or ''} {get('itemprop') or ''}")
+        if (kind.unsung or "sponsored" in (get("rel") or "")) and len(node.text().strip()) < LONGEST_ADVERT:
+            if tag not in _INLINE:
+                self.end_line(box)
+            return
+        css = (get("style") or "").replace(" ", "")
+        hidden = "display:none" in css or "hidden" in attributes
+        if tag == "pre" or "white-space:pre" in css:
+            style = _Style(style.link, style.bold, style.italic, pre=True)
+        if tag == "a":
+            # Annotations wrap sung lines in links, which then span lines or lead nowhere.
+            link = not (get("href") or "#").startswith(("#", "javascript")) and not node.css_first("br")
+            style = _Style(link, style.bold, style.italic, style.pre)
+        if tag not in _INLINE or (kind.hint == "lyrics" and len(node.css("br")) > 7):
+            self.end_line(box)
+            inner = Box(tag, box, box.depth + 1, hash((box.shape, tag, kind.stem, column)), hidden=hidden or box.hidden)
+            inner.titled = "title" in kind.stem.lower()
+            if kind.hint:
+                inner.hint, inner.reach = kind.hint, HINT_REACH
+            elif box.reach:
+                inner.hint, inner.reach = box.hint, box.reach - 1
+            self.read(node, inner, style, depth)
+            self.gap |= not self.parts and (tag == "hr" or (tag == "p" and not node.text().strip()))
+            self.end_line(inner)
+        elif not (hidden or kind.hint == "translation" or (tag == "sup" and node.text().strip("[] ").isdigit())):
+            self.read_inline(node, tag, kind.line or "display:block" in css, box, style, depth)
+
+    def read_inline(self, node: LexborNode, tag: str, own_line: bool, box: Box, style: _Style, depth: int) -> None:
+        if tag in ("b", "strong"):
+            style = _Style(style.link, True, style.italic, style.pre)
+        elif tag in ("i", "em"):
+            style = _Style(style.link, style.bold, True, style.pre)
+        if own_line:
+            self.end_line(box)
+        opens_line = not self.parts
+        self.read(node, box, style, depth)
+        # A bold caption that a style sheet sets on its own line.
+        if opens_line and style.bold and self.parts and CHATTER.search(self.parts[0][0].lower()):
+            self.end_line(box)
+
+    def add_text(self, text: str, parent: LexborNode, box: Box, style: _Style) -> None:
+        if style.pre or ("\n" in text.strip() and _keeps_line_ends(text, parent, box)):
+            self.add_preformatted(text, box, style)
+        elif self.parts or not text.isspace():
+            self.parts.append((text, style))
+
+    def add_preformatted(self, text: str, box: Box, style: _Style) -> None:
+        for number, part in enumerate(re.split(r"\r\n?|\n", text)):
+            if number:
+                self.break_line(box)
+            if part and (self.parts or not part.isspace()):
+                self.parts.append((part, style))
+
+    def break_line(self, box: Box) -> None:
+        if self.parts:
+            self.end_line(box)
+        else:
+            self.gap = True
+
+    def end_line(self, box: Box) -> None:
+        if not self.parts:
+            return
+        parts, self.parts = self.parts, []
+        text = " ".join("".join(part for part, _ in parts).split())
+        if not text.isprintable():
+            text = _INVISIBLE.sub("", text).strip()
+        if text:
+            styles = [style for part, style in parts if len(parts) == 1 or any(map(str.isalpha, part))]
+            link = any(style.link for style in styles) and (
+                sum(len(part.strip()) for part, style in parts if style.link) > 0.7 * len(text)
+            )
+            bold = bool(styles) and all(style.bold for style in styles)
+            italic = bool(styles) and all(style.italic for style in styles)
+            self.lines.append(Line(text, box, self.gap, link, bold, italic))
+            self.gap = False
+
+
+def _keeps_line_ends(text: str, parent: LexborNode, box: Box) -> bool:
+    """Whether a style sheet, which we cannot see, must be showing this text's line ends."""
+    starts = [line[0] for line in map(str.strip, text.splitlines()) if line]
+    # Prose that was wrapped in an editor goes on in lower case.
+    wrapped = len(starts) < 3 or sum(map(str.islower, starts)) > 0.3 * len(starts)
+    return (box.hint == "lyrics" or not wrapped) and not parent.css_first("br")

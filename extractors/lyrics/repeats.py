@@ -1,0 +1,70 @@
+"""Writes out what a copy abbreviates: "x2", and a "[Chorus]" that stands for the chorus."""
+
+import re
+
+from msgspec import Struct
+
+from extractors.lyrics.vocabulary import SECTION
+
+MOST_REPEATS = 8  # A greater count is a fade-out that nobody writes in full.
+
+_COUNT = r"(?:[x×х] ?(\d{1,2})|(\d{1,2}) ?(?:[x×х]|times|veces|vezes|fois|раза?)|(twice|bis|repeat))"
+_TIMES = re.compile(rf"(?:^|\s|(?=[(\[]))(?:[(\[{{] ?(?:repeat )?{_COUNT} ?[)\]}}]|(?:repeat )?(?:[x×] ?(\d)|(\d)[x×]))$", re.I)
+_INNER_TIMES = re.compile(rf"\b{_COUNT}(?!\w)|×(\d)", re.I)
+_LABEL = re.compile(rf"\W*(?:repeat |repetir )?(?:the )?((?:{SECTION})(?: ?\d+\b(?! ?[x×]))?)(?!\w)(.*)", re.I)
+_REFRAIN = re.compile(r"chorus|hook|ref|coro|estribillo|ritornello|nakarat|припев|פזמון|副歌|サビ|후렴")
+
+
+class _Section(Struct):
+    lines: list[str]
+    name: str | None = None
+    times: int = 1
+
+
+def expand_repeats(text: str) -> str:
+    """The text as it is sung, without section labels."""
+    known: dict[str, list[str]] = {}
+    stanzas = []
+    waiting = None  # A label that was set apart from the first lines that it names.
+    for section in _sections(text):
+        if waiting and section.lines and section.name is None:
+            section.name, section.times = waiting.name, max(section.times, waiting.times)
+        lines = section.lines or known.get(section.name or "", [])
+        waiting = None if lines else section
+        if section.name and _REFRAIN.search(section.name) and lines:
+            known[section.name] = lines
+        stanzas += [lines] * section.times if lines else []
+    return "\n\n".join("\n".join(lines) for lines in stanzas)
+
+
+def _sections(text: str) -> list[_Section]:
+    sections = [_Section([])]
+    for line in map(str.strip, text.splitlines()):
+        times = _TIMES.search(line)
+        if not line:
+            sections.append(_Section([]))
+        elif times and not times.start():
+            written = next((section for section in reversed(sections) if section.lines or section.name), sections[0])
+            written.times = _count(times)
+        elif label := _read_label(line):
+            sections.append(label)
+        else:
+            sections[-1].lines += [line[: times.start()].rstrip()] * _count(times) if times else [line]
+    return [section for section in sections if section.lines or section.name]
+
+
+def _read_label(line: str) -> _Section | None:
+    bracketed = bool(re.fullmatch(r"\[[^\[\]]*\]:?", _TIMES.sub("", line).strip())) and line != "[?]"
+    match = _LABEL.fullmatch(line)
+    if not match:
+        return _Section([], line.lower()) if bracketed else None
+    # "Bridge over the river" is sung.
+    if not bracketed and re.search(r"\w", _INNER_TIMES.sub("", match[2])):
+        return None
+    counts = [_count(found) for found in _INNER_TIMES.finditer(match[2]) if found[0].lower() != "repeat"]
+    return _Section([], match[1].lower(), max(counts, default=1))
+
+
+def _count(match: re.Match[str]) -> int:
+    number = next(filter(None, match.groups()))
+    return max(1, min(int(number), MOST_REPEATS)) if number.isdigit() else 2

@@ -1,0 +1,55 @@
+"""What one line is: sung words, a section's label, or something that a page adds."""
+
+import re
+from enum import Enum, auto
+
+from extractors.lyrics.vocabulary import ADVERT, CREDIT, SECTION, TRANSLATION
+
+LONGEST_LINE = 130  # Characters. Longer ones are prose, even beside rap.
+
+_LABEL = re.compile(rf"\[[^\[\]]*\]:?|\W*(?:repeat )?(?:{SECTION}) ?(?:\d+|[ivx]+)?(?::.*|\W*(?:[x×] ?\d|\d ?[x×])?\W*)")
+_LISTED = re.compile(r"^\d{1,3}(?:[.)]| [-–]) ?[^\d\s]|\b\d{1,2}:\d\d\)?$|\b\d{1,4}[-./]\d\d[-./]\d{2,4}\b")
+_CHORDS = re.compile(r"(?:[A-H][#b]?(?:m|maj|min|dim|aug|sus|add)?\d*(?:/[A-H][#b]?)?(?: |$)){2,}|[A-H][#b]?m?\d?")
+_CODE = re.compile(r"[{}=<>\\_|]|\w\(|\w\.\w+\.\w")
+_LETTER = re.compile(r"[^\W\d_]")
+_LANGUAGE = re.compile(
+    r"\W*(?:(?P<translation>english|español|português|deutsch|français|italiano|indonesian?)"
+    r"|(?P<romanised>romani[sz]\w+|romaji|pinyin|transliteration)|(?P<original>original|hangul|kanji|korean|japanese))"
+    r"(?: lyrics| version| text)?\W*"
+)
+
+
+class Role(Enum):
+    VERSE = auto()
+    LABEL = auto()  # "[Chorus]"
+    PROSE = auto()
+    ITEM = auto()  # Of a list or a program: numbered, timed or full of symbols.
+    SYMBOLS = auto()
+    CREDIT = auto()
+    ADVERT = auto()  # Also chords and watermarks: never sung, wherever they stand.
+
+
+def role(text: str) -> Role:
+    if len(text) > LONGEST_LINE:
+        return Role.PROSE
+    if not _LETTER.search(text):
+        return Role.SYMBOLS
+    lower = text.lower()
+    if ADVERT.search(lower) or _CHORDS.fullmatch(text):
+        return Role.ADVERT
+    if CREDIT.search(lower):
+        return Role.CREDIT
+    if _LABEL.fullmatch(lower):
+        return Role.LABEL
+    return Role.ITEM if _LISTED.search(text) or _CODE.search(text) else Role.VERSE
+
+
+def language_label(text: str, stands_out: bool) -> str | None:
+    """`translation`, `romanised` or `original`, if this line introduces such a text."""
+    if len(text) > 80:
+        return None
+    lower = text.lower()
+    if match := _LANGUAGE.fullmatch(lower):
+        return match.lastgroup
+    is_label = stands_out or lower.endswith((":", "]")) or (len(lower.split()) <= 2)
+    return "translation" if is_label and TRANSLATION.search(lower) else None
