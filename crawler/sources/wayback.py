@@ -12,6 +12,7 @@ REPLAY_SPEEDUP = 20  # The Archive advises 480 replays a minute, and 24 index qu
 PAUSE = 60  # Seconds after a 429. Carrying on gets the address firewalled for an hour.
 PAGE_ROWS = 1000
 MAX_PAGES = 5
+EMPTY_DIGEST = "3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ"  # Of an empty body. Most revisits repeat such a redirect.
 
 
 class _Page(Struct):
@@ -30,14 +31,15 @@ class Wayback(Archive):
         # A row a month, not a year: a revisit counts only beside the capture that it repeats.
         query: dict[str, str | int] = {
             "url": literal(url),
-            "filter": "statuscode:(200|-)",
+            "filter": f"!digest:{EMPTY_DIGEST}",
             "collapse": "timestamp:6",
             "limit": PAGE_ROWS,
             "showResumeKey": "true",
         }
+        pages_and_revisits = f"{self.endpoint}?filter=statuscode:(200|-)"
         rows: list[Row] = []
         for _ in range(MAX_PAGES):
-            page = await client.call(self.service, Request(self.endpoint, query), _read_page)
+            page = await client.call(self.service, Request(pages_and_revisits, query), _read_page)
             rows += page.rows
             if page.resume_key in (None, query.get("resumeKey")):
                 break

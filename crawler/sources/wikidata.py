@@ -13,8 +13,10 @@ from extractors.wikidata import Item, Property, Reader
 BATCH = 50  # The most ids that one request takes.
 CANDIDATES = 20  # A prefix search: longer names that are better known come first.
 ITEM_PARTS = "labels|aliases|descriptions|claims|sitelinks/urls"
+# Descriptions in these recognise pages in other languages than the user's, and cost no further request.
+WEB_LANGUAGES = ("en", "de", "es", "fr", "it", "ja", "nl", "pl", "pt", "ru", "zh")
 
-_reader = cache(Reader)
+_reader = cache(partial(Reader, translations=True))
 
 
 class Match(Struct, frozen=True):
@@ -86,7 +88,7 @@ class Wikidata(Wikimedia):
         return found or {}
 
     async def _items(self, client: Client, lang: str, **which: str | int) -> dict[str, Item] | None:
-        languages = "|".join(dict.fromkeys((_reader(lang).language, "mul", "en")))
+        languages = "|".join(dict.fromkeys((_reader(lang).language, "mul", *WEB_LANGUAGES)))
         found = await self._get(client, lang, props=ITEM_PARTS, languages=languages, **which)
         return None if found is None else {key: one for key, one in found.items() if isinstance(one, Item)}
 

@@ -93,7 +93,7 @@ def _pattern(formatter: str) -> str:
 
 
 def _standing(claim: Claim) -> tuple[bool, bool, bool, int]:
-    """Present before former, preferred before normal, and older properties, which are the major ones, first."""
+    """Present before former, preferred before normal, and old properties, which are major, before new."""
     is_official = claim.property == OFFICIAL_WEBSITE
     return not is_official, claim.end is not None, not claim.preferred, int(claim.property[1:])
 

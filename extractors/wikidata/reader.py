@@ -1,15 +1,16 @@
 """One entity's JSON in, an item or a property out."""
 
 from msgspec import Raw, Struct
+from msgspec.json import decode
 
 from extractors.wikidata.classes import WIKIMEDIA_PAGES, entity_type
-from extractors.wikidata.wire import Entity, Snak, Statement, Terms, Value, entity_decoder
+from extractors.wikidata.wire import Described, Entity, Snak, Statement, Terms, Value, entity_decoder
 
 INSTANCE_OF = "P31"
 FORMATTER_URL = "P1630"
 YEAR_PRECISION = 9  # Lower precisions are decades and centuries.
 
-# Properties below this number predate the datatype `external-id`, so old dumps call their identifiers strings.
+# Properties below this number predate the datatype `external-id`: old dumps call their identifiers strings.
 FIRST_TYPED_IDENTIFIER = 2500
 # The commonest strings among them that identify nothing: codes, page numbers, authors' names.
 PLAIN_STRINGS = {"P225", "P281", "P304", "P348", "P395", "P433", "P473", "P478", "P528", "P969", "P2093"}
@@ -41,6 +42,7 @@ class Item(Struct, frozen=True):
     urls: list[Claim]
     identifiers: list[Claim]
     is_subject: bool  # False for disambiguation pages, categories, lists and templates.
+    translations: list[str] = []  # Its description in every language, if the reader was asked for them.
 
 
 class Property(Struct, frozen=True):
@@ -51,16 +53,20 @@ class Property(Struct, frozen=True):
 class Reader:
     """Reads entities for one edition of Wikipedia, such as `en`."""
 
-    def __init__(self, lang: str = "en") -> None:
+    def __init__(self, lang: str = "en", translations: bool = False) -> None:
         self.language = TERM_LANGUAGES.get(lang, lang)
         self.site = lang.replace("-", "_") + "wiki"
         self._decode = entity_decoder(self.language).decode
+        self._translations = translations
 
     def read(self, data: bytes | memoryview | Raw) -> Item | Property | None:
         """None for a lexeme or a missing entity. Raises `msgspec.DecodeError` for anything but an entity."""
         entity = self._decode(data)
         if entity.type == "item":
-            return self._item(entity)
+            item = self._item(entity)
+            if self._translations and (terms := decode(data, type=Described).descriptions):
+                item.translations.extend(dict.fromkeys(term.value for term in terms.values()))
+            return item
         if entity.type == "property":
             return Property(entity.id, _formatter(entity))
         return None

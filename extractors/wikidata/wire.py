@@ -66,6 +66,10 @@ class Entity(Struct, gc=False):
     claims: dict[str, list[Statement]] | Empty = ()
 
 
+class Described(Struct, gc=False):
+    descriptions: dict[str, Term] | Empty = ()
+
+
 def entity_decoder(language: str) -> Decoder[Entity]:
     """A decoder that builds the terms of `language`, `mul` and English, out of some hundred."""
     codes = {"own": language, "mul": "mul"} | ({} if language == "en" else {"english": "en"})
