@@ -226,6 +226,7 @@ def upgrade() -> None:
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("status", sa.SmallInteger(), nullable=False),
         sa.Column("fetched_at", sa.Double(), nullable=False),
+        sa.Column("page", sa.Text(), nullable=True),
         sa.Column("headers", sa.LargeBinary(), nullable=False),
         sa.Column("packed", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("key"),
