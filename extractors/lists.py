@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from extractors.errors import InputError
 from extractors.names import tag_key
@@ -26,8 +27,9 @@ BINARY = {
 SEPARATORS = ("\t", ";", "|", ",")
 DASH = " - "
 WHOLE_LINE = "\n"
-# Excel's note of its separator, comments, and the rule under the header of a Markdown table.
-NOT_DATA = re.compile(r"^(?:\"?sep=.\"?|#(?: .*)?|\|?(?: *:?-{3,}:? *\|?)+)$", re.MULTILINE)
+# Excel's note of its separator, comments, and Markdown's fences and table rules.
+NOT_DATA = re.compile(r"^(?:\"?sep=.\"?|#(?: .*)?|```\w*|\|?(?: *:?-{3,}:? *\|?)+)$", re.MULTILINE)
+INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\ufeff\u200b\x1a]")  # Terminal colours too.
 BARE_ADDRESS = re.compile(r"(?:[\w-]+(?:\.[\w-]+)+|localhost)(?::\d+)?(?:[/?#].*)?")
 
 Record = tuple[int, list[str]]
@@ -62,7 +64,23 @@ class Layout(Struct, frozen=True):
     header: Record = (0, [])
 
 
-NAME = Column("name", ("entity", "entity name", "full name", "instance", "label", "title", "artist", "qid"))
+NAME = Column(
+    "name",
+    (
+        "entity",
+        "entity name",
+        "full name",
+        "instance",
+        "label",
+        "title",
+        "artist",
+        "band",
+        "person",
+        "organisation",
+        "organization",
+        "qid",
+    ),
+)
 URL = Column("url", ("uri", "link", "address", "web address", "website", "href"))
 
 
@@ -124,7 +142,7 @@ def _decode(data: bytes | str, origin: str) -> str:
         data = str(match)
     if "\0" in data:
         raise InputError(f"{origin} is binary or in an unknown encoding; {advice}")
-    return unicodedata.normalize("NFC", re.sub("\r\n?", "\n", re.sub("[\ufeff\u200b\x1a]", "", data)))
+    return unicodedata.normalize("NFC", re.sub("\r\n?", "\n", INVISIBLE.sub("", data)))
 
 
 def _records(text: str, separator: str) -> Iterator[Record]:
@@ -187,6 +205,11 @@ def _find_header(text: str, columns: Sequence[Column], origin: str) -> Layout | 
 def _guess_layout(text: str, columns: Sequence[Column], origin: str) -> Layout:
     required = sum(column.required for column in columns)
     separator = "\t" if re.search(r"\S *\t+ *\S", text) else _guess_separator(text, columns, required, origin)
+    line, first = next(_records(text, separator), (0, []))
+    loose = [replace(column, required=False) for column in columns]
+    if 0 in (places := _places(first, loose)).values() or len(places) > 1:
+        missing = next(column.name for column in columns if column.name not in places)
+        raise InputError(f"{origin}, line {line}: the header {first} lacks {missing!r}; name that column so")
     if separator == "," and not columns[-1].rest and re.search(r",\S", text):
         # "Earth, Wind & Fire,September" would pass for an artist, a title and an album.
         for line, row in enumerate(re.sub(r'"[^"\n]*"', "", text).split("\n"), 1):

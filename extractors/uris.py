@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
 
 MAX_URL_BYTES = 2000  # Keys are indexed, and PostgreSQL's index entries end at 2,700 bytes.
+WWW = ("http://www.", "https://www.")
 
 # Most URLs are already as a WHATWG parser would write them, and need no parser.
 PLAIN = re.compile(r"https?://((?:[a-z0-9-]++\.)++[a-z]++)((?:/(?!\.)[\w.~(),:@!$*+=&-]*+)++)", re.ASCII)
@@ -69,7 +70,10 @@ def is_homepage(uri: Uri) -> bool:
 
 def display(key: str, urls: Iterable[str]) -> str:
     """The key as people see it: with "www." if any of its spellings had it."""
-    return f"www.{key}" if any(url.startswith(("http://www.", "https://www.")) for url in urls) else key
+    for url in urls:
+        if url.startswith(WWW):
+            return f"www.{key}"
+    return key
 
 
 def site(url: str) -> str:

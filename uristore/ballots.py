@@ -1,12 +1,13 @@
 """Reading all that is known about the URIs of some entities, in five queries however many they are."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import Connection, bindparam, select, union_all
+from sqlalchemy import CompoundSelect, Connection, Table, select, union_all
 
 from uristore.curation import Curation
-from uristore.entities import Entity
+from uristore.entities import KEYS, Entity
 from uristore.schema.collection import votes
 from uristore.schema.curation import curations
 from uristore.schema.pages import captures, pages, readings
@@ -34,21 +35,24 @@ class Ballot(Struct, gc=False):
     snippet: str | None = None
 
 
-_SUBJECTS = bindparam("subjects", expanding=True)
-_VOTES = select(votes).where(votes.c.subject.in_(_SUBJECTS))
-_CURATIONS = select(curations).where(curations.c.subject.in_(_SUBJECTS)).order_by(curations.c.at)
-_READINGS = select(readings).where(readings.c.subject.in_(_SUBJECTS)).order_by(readings.c.subject)
-_URIS = union_all(
-    *(query.with_only_columns(query.selected_columns.uri).order_by(None) for query in (_VOTES, _CURATIONS))
-)
-_PAGES = select(pages.c["uri", "alive", "reason", "title", "snippet"]).where(pages.c.uri.in_(_URIS))
-# Of one year's captures the last is kept: one that can be opened, and then the earliest.
-_CAPTURES = (
-    select(captures)
-    .where(captures.c.uri.in_(_URIS))
-    .order_by(captures.c.uri, captures.c.year, captures.c.link.is_not(None), captures.c.timestamp.desc())
-    .order_by(captures.c.archive)
-)
+_VOTES = select(votes).where(votes.c.subject.in_(KEYS))
+_CURATIONS = select(curations).where(curations.c.subject.in_(KEYS)).order_by(curations.c.at)
+_READINGS = select(readings).where(readings.c.subject.in_(KEYS)).order_by(readings.c.subject)
+
+
+def _at_uris(table: Table, *columns: str) -> CompoundSelect[*tuple[Any, ...]]:
+    return union_all(
+        *(
+            select(*table.c[("uri", *columns)])
+            .join_from(named, table, table.c.uri == named.c.uri)
+            .where(named.c.subject.in_(KEYS))
+            for named in (votes, curations)
+        )
+    )
+
+
+_PAGES = _at_uris(pages, "alive", "reason", "title", "snippet")
+_CAPTURES = _at_uris(captures, *Capture.__struct_fields__)
 
 
 def read_ballots(connection: Connection, entities: Sequence[Entity]) -> list[list[Ballot]]:
@@ -57,7 +61,7 @@ def read_ballots(connection: Connection, entities: Sequence[Entity]) -> list[lis
     box_of = {
         subject: box for entity, box in zip(entities, boxes, strict=True) for subject in entity.subjects
     }
-    asked = {"subjects": list(box_of)}
+    asked = {"keys": list(box_of)}
     for row in connection.execute(_VOTES, asked).all():
         vote = Vote(*row)
         box = box_of[vote.subject]
@@ -81,11 +85,18 @@ def _add_page_evidence(
 ) -> None:
     checks = {uri: check for uri, *check in connection.execute(_PAGES, asked)}
     dated: dict[str, dict[int, Capture]] = {}
-    for uri, year, archive, timestamp, link in connection.execute(_CAPTURES, asked).all():
-        dated.setdefault(uri, {})[year] = Capture(year, archive, timestamp, link)
+    rows = connection.execute(_CAPTURES, asked).all()
+    for uri, capture in sorted(((uri, Capture(*fields)) for uri, *fields in rows), key=_preference):
+        dated.setdefault(uri, {}).setdefault(capture.year, capture)
     for box in boxes:
         for uri in box.keys() & checks.keys():
             ballot = box[uri]
             ballot.alive, ballot.reason, ballot.title, ballot.snippet = checks[uri]
         for uri in box.keys() & dated.keys():
             box[uri].captures = tuple(dated[uri].values())
+
+
+def _preference(found: tuple[str, Capture]) -> tuple[int, bool, str, str]:
+    """Of one year's captures, one that can be opened, and then the earliest."""
+    _, capture = found
+    return capture.year, capture.link is None, capture.timestamp, capture.archive

@@ -2,10 +2,20 @@
 
 import re
 import string
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, select, union_all
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Connection,
+    Select,
+    bindparam,
+    exists,
+    func,
+    select,
+    union_all,
+)
 
 from extractors.errors import InputError
 from extractors.names import name_key
@@ -29,20 +39,29 @@ class Entity(Struct, frozen=True, gc=False):
     fame: int = 0
     subjects: tuple[str, ...] = ()  # Every key under which a source knows it; `key` first.
 
+    @property
+    def qid(self) -> str | None:
+        return self.key if QID.fullmatch(self.key) else None
+
 
 class Listing(Struct, frozen=True):
     entities: list[Entity]
     after: str | None  # Gives the next page; None on the last.
 
 
-_KEYS = bindparam("keys", expanding=True)
+KEYS: BindParameter[list[str]] = bindparam("keys", expanding=True)
 _FACTS = (subjects.c.label, subjects.c.type, subjects.c.description, subjects.c.fame)
-_OWNERS = select(links.c.subject, links.c.entity).where(links.c.subject.in_(_KEYS))
-_OWN = select(subjects.c.key, subjects.c.key, *_FACTS).where(subjects.c.key.in_(_KEYS))
+_OWNERS = select(links.c.subject, links.c.entity).where(links.c.subject.in_(KEYS))
+_NAMES = (
+    select(*names.c["subject", "name"])
+    .where(names.c.subject.in_(KEYS))
+    .order_by(*names.c["alias", "key", "name"])
+)
+_OWN = select(subjects.c.key, subjects.c.key, *_FACTS).where(subjects.c.key.in_(KEYS))
 _LINKED = (
     select(links.c.entity, links.c.subject, *_FACTS)
     .outerjoin_from(links, subjects, subjects.c.key == links.c.subject)
-    .where(links.c.entity.in_(_KEYS))
+    .where(links.c.entity.in_(KEYS))
     .order_by(links.c.entity, links.c.subject)
 )
 
@@ -127,9 +146,16 @@ def near(connection: Connection, name: str, limit: int = 5) -> list[Entity]:
 
 def aliases(connection: Connection, entity: Entity) -> list[str]:
     """Its other names, titles first."""
-    query = select(names.c.name).where(names.c.subject.in_(entity.subjects))
-    spellings = connection.scalars(query.order_by(names.c.alias, names.c.key, names.c.name))
-    return [name for name in dict.fromkeys(spellings) if name != entity.label]
+    return aliases_of(connection, [entity])[0]
+
+
+def aliases_of(connection: Connection, entities: Sequence[Entity]) -> list[list[str]]:
+    spellings: list[dict[str, None]] = [{} for _ in entities]
+    places = {key: at for at, entity in enumerate(entities) for key in entity.subjects}
+    for subject, name in connection.execute(_NAMES, {"keys": list(places)}).all():
+        if name != entities[places[subject]].label:
+            spellings[places[subject]][name] = None
+    return list(map(list, spellings))
 
 
 def listing(connection: Connection, kind: str | None = None, after: str = "", limit: int = 50) -> Listing:

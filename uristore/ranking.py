@@ -1,16 +1,17 @@
 """The one ranking of an entity's URIs: the sum of each source's best vote, with ties broken by evidence."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from operator import attrgetter
 
 from msgspec import Struct
 from sqlalchemy import Connection
 
 from extractors.names import tag_key
-from extractors.uris import display
+from extractors.uris import WWW, display
 from uristore.ballots import Ballot, Capture, read_ballots
 from uristore.curation import USER
 from uristore.entities import Entity
-from uristore.votes import years_of
+from uristore.votes import year_bits, years_of
 
 NEAREST_CAPTURE = "https://web.archive.org/web/{year}0701/{url}"
 CREDIT = {True: 0, None: 1, False: 2}  # Not knowing ranks between good news and bad.
@@ -18,7 +19,7 @@ CREDIT = {True: 0, None: 1, False: 2}  # Not knowing ranks between good news and
 Evidence = tuple[int, int, int, int, str]
 
 
-class Reason(Struct, frozen=True, gc=False, omit_defaults=True):
+class Reason(Struct, frozen=True, gc=False):
     """One vote and where it came from."""
 
     source: str
@@ -27,7 +28,7 @@ class Reason(Struct, frozen=True, gc=False, omit_defaults=True):
     subject: str
     first_seen: int  # Seconds since 1970.
     last_seen: int
-    tags: tuple[str, ...] = ()
+    tags: tuple[str, ...]
     hidden: bool = False
 
 
@@ -80,9 +81,10 @@ def ranked(
 
 def rank(ballots: Iterable[Ballot], *, explain: bool = False) -> list[RankedUri]:
     """Hidden URIs come last."""
-    placed = [(_describe(ballot, explain), evidence(ballot)) for ballot in ballots]
-    placed.sort(key=lambda pair: (pair[0].hidden, -pair[0].score, pair[1]))
-    return [uri for uri, _ in placed]
+    uris = [_describe(ballot, explain) for ballot in sorted(ballots, key=evidence)]
+    uris.sort(key=attrgetter("score"), reverse=True)
+    uris.sort(key=attrgetter("hidden"))
+    return uris
 
 
 def best_votes(ballot: Ballot) -> dict[str, int]:
@@ -111,52 +113,52 @@ def evidence(ballot: Ballot) -> Evidence:
     return CREDIT[ballot.alive], CREDIT[ballot.about], -prior, -len(ballot.captures), ballot.key
 
 
+def curators(ballot: Ballot) -> tuple[Reason, ...]:
+    return tuple(
+        Reason(USER, c.vote, c.curator, c.subject, int(c.at), int(c.at), tuple(c.tags.split()), c.hidden)
+        for c in ballot.curations
+    )
+
+
 def _describe(ballot: Ballot, explain: bool) -> RankedUri:
     best = best_votes(ballot)
-    bits, words, urls = 0, "", []
+    bits, words, url = 0, "", ""
     for curation in ballot.curations:
         words += f" {curation.tags}"
     for vote in ballot.votes:
         bits |= vote.years
-        words += f" {vote.tags}"
-        urls.append(vote.url)
-    urls = urls or [curation.url for curation in ballot.curations]
-    years = years_of(bits) if bits else []
+        if vote.tags:
+            words += f" {vote.tags}"
+        url = min(url, vote.url, key=_spelling_order) if url else vote.url
+    url = url or ballot.curations[0].url
     if ballot.captures:
-        years = sorted({*years, *(capture.year for capture in ballot.captures)})
+        bits |= year_bits(capture.year for capture in ballot.captures)
     return RankedUri(
-        display(ballot.key, urls),
-        urls[0] if len(urls) == 1 else _best_spelling(urls),
+        display(ballot.key, (url,)),
+        url,
         ballot.key,
         sum(best.values()),
         best,
-        years,
+        years_of(bits) if bits else [],
         ballot.captures,
-        list(dict.fromkeys(words.split())),
+        list(dict.fromkeys(words.split())) if words else [],
         ballot.title,
         ballot.snippet,
         ballot.alive,
         ballot.reason,
         ballot.about,
-        is_hidden(ballot),
-        reasons(ballot) if explain else (),
+        is_hidden(ballot) if ballot.curations else False,
+        _reasons(ballot) if explain else (),
     )
 
 
-def _best_spelling(urls: Sequence[str]) -> str:
-    return min(urls, key=lambda url: ("://www." not in url[:12], not url.startswith("https"), len(url), url))
+def _spelling_order(url: str) -> tuple[bool, bool, int, str]:
+    return not url.startswith(WWW), not url.startswith("https"), len(url), url
 
 
-def reasons(ballot: Ballot) -> tuple[Reason, ...]:
-    """The sources' votes, strongest first, and then the curators' in their order."""
+def _reasons(ballot: Ballot) -> tuple[Reason, ...]:
     votes = sorted(ballot.votes, key=lambda vote: (-vote.vote, vote.source, vote.subject))
-    return (
-        *(
-            Reason(v.source, v.vote, v.origin, v.subject, v.first_seen, v.last_seen, tuple(v.tags.split()))
-            for v in votes
-        ),
-        *(
-            Reason(USER, c.vote, c.curator, c.subject, int(c.at), int(c.at), tuple(c.tags.split()), c.hidden)
-            for c in ballot.curations
-        ),
-    )
+    return tuple(
+        Reason(v.source, v.vote, v.origin, v.subject, v.first_seen, v.last_seen, tuple(v.tags.split()))
+        for v in votes
+    ) + curators(ballot)

@@ -1,8 +1,9 @@
 """Writing entities: the subjects that sources know, their names, and the links that join them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Self
 
-from sqlalchemy import case, tuple_
+from sqlalchemy import Connection, bindparam, case, select, tuple_, update
 
 from extractors.names import name_key
 from uristore.rows import Changes, Columns, Row, greater, lesser, newest_known
@@ -10,6 +11,18 @@ from uristore.schema.collection import links, names, subjects
 from uristore.summaries import SummarisedRow
 
 LONGEST_NAME = 400  # Characters. Wikimedia allows 255, and PostgreSQL bounds the size of a key.
+KEYS_IN_QUERY = 5000  # Well within both databases' limits on parameters.
+
+_NEXT = links.alias()
+_UNCHAIN = (
+    update(links)
+    .where(
+        links.c.entity.in_(
+            select(_NEXT.c.subject).where(_NEXT.c.subject.in_(bindparam("keys", expanding=True)))
+        )
+    )
+    .values(entity=select(_NEXT.c.entity).where(_NEXT.c.subject == links.c.entity).scalar_subquery())
+)
 
 
 class Subject(SummarisedRow):
@@ -32,6 +45,14 @@ class Link(SummarisedRow):
     table = links
     subject: str
     entity: str
+
+    @classmethod
+    def save(cls, connection: Connection, rows: Sequence[Self]) -> None:
+        """A link to a subject that has a link itself is moved on to that one's entity."""
+        super().save(connection, rows)
+        keys = [key for row in rows for key in (row.subject, row.entity)]
+        for at in range(0, len(keys), KEYS_IN_QUERY):
+            connection.execute(_UNCHAIN, {"keys": keys[at : at + KEYS_IN_QUERY]})
 
 
 class Name(Row):

@@ -76,7 +76,8 @@ def refresh(store: Store, count: Callable[[Connection], S]) -> S:
 
 
 def _fact(connection: Connection, name: str) -> str | None:
-    return connection.scalar(select(facts.c.value).where(facts.c.name == name))
+    value: str | None = connection.scalar(select(facts.c.value).where(facts.c.name == name))
+    return value
 
 
 def _is_small(connection: Connection) -> bool:

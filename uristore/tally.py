@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from msgspec import Struct
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, func, select
 
 from uristore.ballots import read_ballots
-from uristore.entities import Entity, batches
+from uristore.entities import KEYS, Entity, batches
 from uristore.ranking import best_votes, is_hidden
 from uristore.schema.collection import votes
 from uristore.schema.curation import curations
@@ -36,11 +37,10 @@ class Profile(Struct, gc=False):
         return any(len(sources) > 1 and len(independent(sources)) > 1 for sources in self.uris)
 
 
-_SUBJECTS = bindparam("subjects", expanding=True)
 # One row for each subject, as fetching one for each vote would take several times as long.
 _JOINED = (
     select(votes.c.subject, *(func.aggregate_strings(column, " ") for column in votes.c["uri", "source"]))
-    .where(votes.c.subject.in_(_SUBJECTS))
+    .where(votes.c.subject.in_(KEYS))
     .group_by(votes.c.subject)
 )
 _CURATED = select(curations.c.subject).distinct()
@@ -54,8 +54,10 @@ def profiles(connection: Connection) -> Iterator[list[Profile]]:
     """Every entity, in batches. Hidden URIs do not count."""
     curated = set(connection.scalars(_CURATED))
     for entities in batches(connection):
-        asked = {"subjects": [subject for entity in entities for subject in entity.subjects]}
-        joined = {subject: (uris, sources) for subject, uris, sources in connection.execute(_JOINED, asked)}
+        asked = {"keys": [subject for entity in entities for subject in entity.subjects]}
+        joined = {
+            subject: (uris, sources) for subject, uris, sources in connection.execute(_JOINED, asked).all()
+        }
         yield [
             Profile(entity, _count([joined[subject] for subject in entity.subjects if subject in joined]))
             if curated.isdisjoint(entity.subjects)
@@ -79,10 +81,15 @@ def _count(joined: Sequence[tuple[str, str]]) -> dict[Sources, int]:
         for uri in shared:
             del last[uri]
     alone = list(last.values())
-    counts = {frozenset((source,)): alone.count(source) for source in set(alone)}
+    counts = {_alone(source): alone.count(source) for source in set(alone)}
     for named_by in map(frozenset, shared.values()):
         counts[named_by] = counts.get(named_by, 0) + 1
     return counts
+
+
+@cache
+def _alone(source: str) -> Sources:
+    return frozenset([source])
 
 
 def _profile_curated(connection: Connection, entity: Entity) -> Profile:

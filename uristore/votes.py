@@ -47,7 +47,12 @@ def year_bits(years: Iterable[int]) -> int:
 
 
 def years_of(bits: int) -> list[int]:
-    return [year for bit, year in enumerate(YEARS[: bits.bit_length()]) if bits >> bit & 1]
+    years = []
+    while bits:
+        lowest = bits & -bits
+        years.append(YEARS[lowest.bit_length() - 1])
+        bits ^= lowest
+    return years
 
 
 def _spelling_rank(url: ColumnElement[str]) -> ColumnElement[Any]:

@@ -90,3 +90,13 @@ def test_listings_name_each_entity_once(connection):
     }
     with pytest.raises(InputError, match="choose from person"):
         entities.listing(connection, "band")
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_links_never_chain_in_whatever_order_they_arrive(store, step):
+    for rows in [subject("name:a", "A", of="en:A"), subject("en:A", "A", of="Q1"), subject("Q1", "A")][
+        ::step
+    ]:
+        fill(store, *rows)
+    with store.read() as connection:
+        assert [one.subjects for one in entities.candidates(connection, "a")] == [("Q1", "en:A", "name:a")]

@@ -72,7 +72,8 @@ def test_overlap_and_rank_metrics_as_worked_on_paper(store):
         BookmarkOverlap(7, 1, {"gwa": 0, "wiki": 0}),
         BookmarkOverlap(4, 2, {"gwa": 0, "wiki": 0.5}),
     ]
-    # Ada's URIs without wiki: b 13, c 7, a 4, d 3. Without bookmarks: a 10, b 8, d 3. Without gwa: b 15, a 14, c 7.
+    # Ada's URIs without wiki: b 13, c 7, a 4, d 3. Without bookmarks: a 10, b 8, d 3.
+    # Without gwa: b 15, a 14, c 7.
     assert cells(result.quality, "all") == {
         "wiki": pytest.approx((((1 / 3 + 1) / 2 + 0) / 2, (1 / log2(4) + 1) / 2)),
         "bookmarks": pytest.approx((((1 + 1 / 2 + 0) / 3 + 0) / 2, (1 + 1 / log2(3)) / 2)),

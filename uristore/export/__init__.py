@@ -1,0 +1,1 @@
+"""Writing the store out, in formats that other programs read."""
