@@ -142,6 +142,7 @@ def upgrade() -> None:
     op.create_table(
         "listed_names",
         sa.Column("subject", KEY, nullable=False),
+        sa.Column("joined", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("subject"),
         sqlite_with_rowid=False,
     )
