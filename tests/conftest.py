@@ -1,3 +1,4 @@
+import os
 import subprocess
 import tempfile
 import time
@@ -6,6 +7,8 @@ from pathlib import Path
 import pytest
 import redis
 
+from crawler.sources.registry import BUILT_IN
+from tests.support.commands import Commands
 from tests.support.postgres import Postgres
 from uristore.store import Store
 
@@ -50,3 +53,22 @@ def store(database_url):
     store = Store(database_url)
     yield store
     store.close()
+
+
+@pytest.fixture(autouse=True)
+def offline_settings(monkeypatch, tmp_path):
+    """No test sees the user's settings or data, or a source that it did not set up itself."""
+    for name in list(os.environ):
+        if name.startswith("ENTRAWL_"):
+            monkeypatch.delenv(name)
+    for name in BUILT_IN:
+        monkeypatch.setenv(f"ENTRAWL_SOURCES__{name.upper()}__ENABLED", "false")
+    monkeypatch.setenv("ENTRAWL_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("ENTRAWL_ALLOW_NETWORKS", "127.0.0.0/8")
+    monkeypatch.setenv("ENTRAWL_HOST_DELAY", "0")
+
+
+@pytest.fixture
+def entrawl(tmp_path):
+    with Commands(tmp_path) as commands:
+        yield commands

@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from typing import Any, ClassVar, Self, cast
+from typing import Any, ClassVar, Self
 
 from msgspec import Struct
 from msgspec.structs import astuple
 from sqlalchemy import ColumnElement, Connection, Dialect, Table, bindparam, case, func
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.sql.base import ReadOnlyColumnCollection
-from sqlalchemy.sql.compiler import SQLCompiler
 
 Columns = ReadOnlyColumnCollection[str, Any]
 Changes = Mapping[str, ColumnElement[Any]]
@@ -74,7 +73,7 @@ def _upsert(kind: type[Row], dialect: Dialect) -> tuple[str, Callable[[Row], Val
         statement = statement.on_conflict_do_update(index_elements=kind.identity(), set_=changes)
     else:
         statement = statement.on_conflict_do_nothing(index_elements=kind.identity())
-    compiled = cast(SQLCompiler, statement.compile(dialect=dialect))
+    compiled = statement.compile(dialect=dialect)
     order = compiled.positiontup or []
     if tuple(order[: len(fields)]) != fields:
         raise TypeError(f"the fields of {kind.__name__} are not in the order of {table.name}")

@@ -11,6 +11,7 @@ replies = Table(
     Column("url", Prose, nullable=False),
     Column("status", SmallInteger, nullable=False),
     Column("fetched_at", Double, nullable=False, index=True),
+    Column("page", Prose),
     Column("headers", LargeBinary, nullable=False),
     Column("packed", LargeBinary, nullable=False),
 )

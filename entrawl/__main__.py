@@ -1,0 +1,3 @@
+from entrawl.cli import main
+
+main()

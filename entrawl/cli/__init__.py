@@ -1,0 +1,64 @@
+"""The command line. Commands import what they need when they run, so that `--help` is quick."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from extractors.errors import EntrawlError, InputError
+
+# Each module has an `app` with its commands. This is their order in the help.
+MODULES = (
+    *("entity", "song", "cooccur", "crawl", "imports"),
+    *("collection", "search", "export", "serve"),
+    *("jobs", "fleet", "doctor", "extract", "demo"),
+)
+
+app = typer.Typer(
+    help="Ranked, dated URIs for a name, consensus lyrics for a song, and categories for lists of names.",
+    epilog="New here? `entrawl demo` needs no internet.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # It would print local variables, keys among them.
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for _module in MODULES:
+    if find_spec(f"{__name__}.{_module}"):
+        app.add_typer(import_module(f"{__name__}.{_module}").app)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("entrawl", version("entrawl"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    from entrawl.cli.output import plain
+
+    # A closed terminal or a `kill` cleans up as Ctrl-C does, unless `nohup` says to carry on.
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) is not signal.SIG_IGN:
+            signal.signal(ending, signal.default_int_handler)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="entrawl")
+    except EntrawlError as error:
+        print(f"entrawl: {plain(str(error))}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
