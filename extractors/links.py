@@ -15,10 +15,10 @@ class Link(msgspec.Struct, frozen=True):
 def read_links(page: Page) -> list[Link]:
     """Every http(s) link in page order, made absolute as a browser would. An image link reads as its alt."""
     declared = page.tree.css_first("base[href]")
-    base = (declared and _resolve(page.url, declared.attrs.sget("href"))) or page.url
+    base = (declared and resolve(page.url, declared.attrs.sget("href"))) or page.url
     links = []
     for anchor in page.tree.css("a[href], area[href]"):
-        if url := _resolve(base, anchor.attrs.sget("href")):
+        if url := resolve(base, anchor.attrs.sget("href")):
             text = one_line(anchor.text())
             if not text and (image := anchor.css_first("[alt]")):
                 text = one_line(image.attrs.sget("alt"))
@@ -26,7 +26,7 @@ def read_links(page: Page) -> list[Link]:
     return links
 
 
-def _resolve(base: str, href: str) -> str | None:
+def resolve(base: str, href: str) -> str | None:
     try:
         url = join_url(base or "about:blank", href)
     except ValueError:
