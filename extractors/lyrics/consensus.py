@@ -41,14 +41,22 @@ class Consensus(Struct, frozen=True):
 
 def find_consensus(versions: Sequence[Version]) -> Consensus:
     """Versions come with the extractor's reasons; those with a text leave with the vote's."""
-    sung = {number: text for number, version in enumerate(versions) if (text := expand_repeats(version.text or ""))}
+    sung = {
+        number: text
+        for number, version in enumerate(versions)
+        if (text := expand_repeats(version.text or ""))
+    }
     prints = {number: fingerprint(text) for number, text in sung.items()}
     shingles = {number: pairs(text) for number, text in sung.items()}
     numbers = list(sung)
     groups = [[numbers[position] for position in group] for group in cluster(list(prints.values()))]
     # A text that does not say which song it is may confirm others, but proves nothing alone.
     named = [group for group in groups if any(versions[number].reason != "unnamed" for number in group)]
-    best = max(named, key=lambda group: (len(_sites(versions, group)), max(len(shingles[n]) for n in group)), default=[])
+    best = max(
+        named,
+        key=lambda group: (len(_sites(versions, group)), max(len(shingles[n]) for n in group)),
+        default=[],
+    )
     reasons = _judge(versions, best, shingles)
     voters = [number for number, reason in reasons.items() if reason == "agrees"]
     voting_sites = _sites(versions, voters)
@@ -59,7 +67,9 @@ def find_consensus(versions: Sequence[Version]) -> Consensus:
         reasons = dict.fromkeys(reasons, "outvoted")
     kept = silent if instrumental else voters
     judged = [
-        structs.replace(version, reason=reasons.get(n, version.reason), fingerprint=prints.get(n, []), kept=n in kept)
+        structs.replace(
+            version, reason=reasons.get(n, version.reason), fingerprint=prints.get(n, []), kept=n in kept
+        )
         for n, version in enumerate(versions)
     ]
     if instrumental:
@@ -67,23 +77,33 @@ def find_consensus(versions: Sequence[Version]) -> Consensus:
     if not voters:
         return Consensus(judged)
     words = vote({number: sung[number] for number in voters})
-    rivals = max((len(_sites(versions, [n for n in group if reasons[n] == "outlier"]) - voting_sites) for group in named))
+    rivals = max(
+        len(_sites(versions, [n for n in group if reasons[n] == "outlier"]) - voting_sites) for group in named
+    )
     partial = all(versions[number].reason == "preview" for number in voters)
     agreement = sum(word.support for word in words) / (len(words) or 1) * (0.5 if partial else 1)
-    return Consensus(judged, words, _confidence(len(voters), rivals + len(silent_sites), agreement), partial=partial)
+    return Consensus(
+        judged, words, _confidence(len(voters), rivals + len(silent_sites), agreement), partial=partial
+    )
 
 
 def _sites(versions: Sequence[Version], numbers: list[int]) -> set[str]:
     return {versions[number].site for number in numbers}
 
 
-def _judge(versions: Sequence[Version], group: list[int], shingles: dict[int, set[tuple[str, str]]]) -> dict[int, str]:
+def _judge(
+    versions: Sequence[Version], group: list[int], shingles: dict[int, set[tuple[str, str]]]
+) -> dict[int, str]:
     """A reason for each version with a text."""
     if not group:
         return dict.fromkeys(shingles, "unnamed")
 
     def within(one: int, other: int) -> float:
-        return len(shingles[one] & shingles[other]) / len(shingles[one]) if shingles[one] else float(one == other)
+        return (
+            len(shingles[one] & shingles[other]) / len(shingles[one])
+            if shingles[one]
+            else float(one == other)
+        )
 
     # Other sites judge how typical a version is, so that a site's many copies cannot back each other.
     judges = list({versions[number].site: number for number in group}.values())[:10]

@@ -15,7 +15,7 @@ MOST_ATTEMPTS = 50  # Values tried in one script. Each failure costs a pass over
 DEEPEST = 30
 
 _VALUE = re.compile(r'(?:^|[=(])\s*(?=[\[{]\s*["{\[\d]|"[\[{])|(?i:(l[yi]ri[ck]\w*))["\']?\s*[:=]\s*(?=")')
-_BREAK = re.compile(r"<br\s*/?>\n?|</p>|</div>", re.I)
+_BREAK = re.compile(r"<br\s*/?>\n?|</p>|</div>", re.IGNORECASE)
 _TITLES = ("title", "name", "trackname", "track_name", "songtitle", "song_title", "songname", "song")
 _ARTISTS = ("artist", "artistname", "artist_name", "byartist", "artists", "singer")
 _LINE_FIELDS = ("text", "words", "line", "lyric", "content")

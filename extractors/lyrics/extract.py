@@ -2,30 +2,17 @@
 
 import re
 
-from msgspec import Struct
-
-from extractors.lyrics.blocks import Block, read_blocks
+from extractors.lyrics.blocks import read_blocks
 from extractors.lyrics.embedded import read_embedded
-from extractors.lyrics.identity import Identity, album_section, identify, is_just_below, read_headlines
+from extractors.lyrics.identity import Identity, identify, read_headlines
 from extractors.lyrics.lines import LYRICS_NAME, Line, read_lines, text_lines
-from extractors.lyrics.notices import is_challenge, is_cut_short, is_listing, read_notice
-from extractors.lyrics.tidy import tidy
+from extractors.lyrics.notices import is_challenge, is_listing, read_notice
 from extractors.lyrics.timed import without_times
 from extractors.lyrics.titles import Names, is_same_song, is_same_title, song_names
-from extractors.lyrics.words import plain, words
+from extractors.lyrics.visible import Extraction, as_lyrics, read_visible
 from extractors.page import Page
 
-FEWEST_WORDS = 10
-
-_MARKUP = re.compile(r"<(?:!doctype|html|head|body|div|p|br|pre|script|span|title)\b", re.I)
-_LANGUAGE_WEIGHT = {None: 1.0, "original": 1.5, "romanised": 0.4, "translation": 0.05}
-
-
-class Extraction(Struct, frozen=True):
-    """`reason` is `found`, `preview` or `unnamed` with lyrics; docs/songs.md lists those without."""
-
-    lyrics: str | None
-    reason: str
+_MARKUP = re.compile(r"<(?:!doctype|html|head|body|div|p|br|pre|script|span|title)\b", re.IGNORECASE)
 
 
 def extract_lyrics(page: Page, artist: str, title: str) -> Extraction:
@@ -33,7 +20,7 @@ def extract_lyrics(page: Page, artist: str, title: str) -> Extraction:
     lines = _page_lines(page)
     headlines = read_headlines(page)
     identity = identify(headlines, lines, page.url, names)
-    result = _refusal(headlines, identity, names) or _read_visible(lines, identity, names, bool(headlines))
+    result = _refusal(headlines, identity, names) or read_visible(lines, identity, names, bool(headlines))
     if result.reason in ("preview", "no_lyrics", "other_song", "other_artist"):
         hidden = _read_hidden(page, identity, names)
         if hidden and len(hidden.lyrics or " ") > len(result.lyrics or ""):
@@ -53,7 +40,7 @@ def read_record(text: str, names: Names) -> Extraction:
     # A field needs no evidence from its layout, but a track list or a blurb may still sit in one.
     if not read_blocks(lines) and not (1 < len(lines) < 4):
         return Extraction(None, read_notice(lines) or "no_lyrics")
-    return _as_lyrics(lines, [], names)
+    return as_lyrics(lines, [], names)
 
 
 def has_verse(page: Page) -> bool:
@@ -82,75 +69,15 @@ def _refusal(headlines: list[str], identity: Identity, names: Names) -> Extracti
     return None
 
 
-def _read_visible(lines: list[Line], identity: Identity, names: Names, headed: bool) -> Extraction:
-    section = album_section(lines, identity.anchors, fewest_others=2 if identity.title else 1)
-    if section is not None:
-        lines, blocks = section, [block for block in read_blocks(section) if is_just_below(block, -1)]
-        if identity.artist and (notice := read_notice(section[:2])) and not (blocks and blocks[0].start < 2):
-            return Extraction(None, notice)
-        anchors = [-1]
-    else:
-        blocks, anchors = read_blocks(lines), identity.anchors
-    block = _choose(blocks, anchors, names)
-    below_title = block is not None and any(is_just_below(block, anchor) for anchor in anchors)
-    if not (identity.title or below_title or (anchors and not block)):
-        if headed or not block or _has_header(lines, names):
-            return Extraction(None, "other_song" if headed or block else "no_lyrics")
-        return Extraction(tidy(block.lines, names) or None, "unnamed")
-    if not identity.artist:
-        return Extraction(None, "other_artist")
-    return _read_block(block, blocks, lines, identity, names)
-
-
-def _read_block(
-    block: Block | None, blocks: list[Block], lines: list[Line], identity: Identity, names: Names
-) -> Extraction:
-    if block is None:
-        return Extraction(None, (identity.title and read_notice(lines)) or "no_lyrics")
-    # A notice in the place of the lyrics outranks verse elsewhere on the page.
-    in_place = [line for line in lines[: block.start] if line.box.hint == "lyrics" or not block.lines[0].box.hint]
-    if block.lines[0].box.hint != "lyrics" and (notice := read_notice(in_place, strict=True)):
-        return Extraction(None, notice)
-    translated = any(naming.translated for naming in identity.headlines) and len(blocks) == 1
-    if translated or (block.language == "translation" and not _sings_title(block, names)):
-        return Extraction(None, "translation")
-    return _as_lyrics(block.lines, lines[block.end : block.end + 2], names)
-
-
-def _choose(blocks: list[Block], anchors: list[int], names: Names) -> Block | None:
-    def weight(order: int) -> float:
-        block = blocks[order]
-        below_title = any(is_just_below(block, anchor) for anchor in anchors)
-        evidence = (2 if below_title else 1) * (1.5 if _sings_title(block, names) else 1)
-        # Originals come before their translations, and lyrics before what readers quote from them.
-        return block.weight * _LANGUAGE_WEIGHT[block.language] * evidence / (1 + order / 3)
-
-    if len(blocks) < 2:
-        return blocks[0] if blocks else None
-    return blocks[max(range(len(blocks)), key=weight)]
-
-
-def _sings_title(block: Block, names: Names) -> bool:
-    return plain(names.title) in plain(" ".join(line.text for line in block.lines))
-
-
-def _has_header(lines: list[Line], names: Names) -> bool:
-    """Whether a text with no markup to name it starts by naming some song."""
-    return any(line.heading or re.search(r"(?i)^(?:title|song|artist) ?:| - ", line.text) for line in lines[:2])
-
-
-def _as_lyrics(lines: list[Line], after: list[Line], names: Names) -> Extraction:
-    text = tidy(lines, names)
-    if len(words(text[:500])) < FEWEST_WORDS:
-        return Extraction(None, read_notice(lines) or "no_lyrics")
-    return Extraction(text, "preview" if is_cut_short(text, [*lines[-3:], *after]) else "found")
-
-
 def _read_hidden(page: Page, identity: Identity, names: Names) -> Extraction | None:
     results = []
     for item in read_embedded(page):
-        on_own_page = identity.title and identity.artist and (not item.title or is_same_title(item.title, names))
+        on_own_page = (
+            identity.title and identity.artist and (not item.title or is_same_title(item.title, names))
+        )
         if on_own_page or (item.artist and is_same_song(item.artist, item.title, names)):
-            results.append(Extraction(None, "instrumental") if item.instrumental else read_record(item.text, names))
+            results.append(
+                Extraction(None, "instrumental") if item.instrumental else read_record(item.text, names)
+            )
     useful = [result for result in results if result.lyrics or result.reason == "instrumental"]
     return max(useful, key=lambda result: len(result.lyrics or ""), default=None)

@@ -1,25 +1,28 @@
 """Which song a page is about, and where an album's page keeps each song."""
 
 import re
+from itertools import islice
 from urllib.parse import unquote
 
 from msgspec import Struct
 
 from extractors.lyrics.blocks import Block, read_blocks
-from extractors.lyrics.lines import Line
+from extractors.lyrics.lines import Box, Line
 from extractors.lyrics.roles import Role, language_label, role
-from extractors.lyrics.titles import Names, Naming, key, read_heading
-from extractors.names import fold
+from extractors.lyrics.titles import Names, Naming, key, read_heading, spelling
 from extractors.page import Page
 
 BYLINE_REACH = 4  # Lines between a song's title and its artist.
+MOST_MENTIONS = 200  # Lines that are checked for being the title.
 
+_DURATION = re.compile(r"\s\(?\d{1,2}:\d\d\)?$")
 _NUMBERED = re.compile(r"\d{1,2}(?:[.)]| [-–]) ?\D")
 
 
 class Identity(Struct):
     headlines: list[Naming]  # What the page's title and main headings say.
     anchors: list[int]  # The lines that are the song's title and nothing else.
+    links: list[int]  # The same, but links: only an album's page keeps lyrics under those.
     artist: bool
 
     @property
@@ -36,34 +39,40 @@ def read_headlines(page: Page) -> list[str]:
 def identify(headlines: list[str], lines: list[Line], url: str, names: Names) -> Identity:
     namings = [read_heading(text.replace(" | ", " "), names) for text in headlines if " | " in text]
     namings += [read_heading(text, names) for text in headlines]
-    anchors = [position for position in _mentions(lines, names) if _is_anchor(lines, position, names)]
+    titles = [position for position in _mentions(lines, names) if _is_anchor(lines, position, names)]
+    links = [position for position in titles if lines[position].link and not lines[position].heading]
+    anchors = [position for position in titles if position not in links]
     artist = (
         not names.artists
         or any(naming.artist for naming in namings)
         or any(key(part) in names.artists for part in re.split(r"[/,.]", unquote(url)))
         or _has_byline(lines, anchors, namings, names)
     )
-    return Identity(namings, anchors, artist)
+    return Identity(namings, anchors, links, artist)
 
 
 def _mentions(lines: list[Line], names: Names) -> list[int]:
     """The lines worth a closer look, which costs ten times as much."""
-    clue = max(re.findall(r"[^\W_]+", fold(min(names.title.split("("), key=lambda part: not part))), key=len, default="")
-    return [position for position, line in enumerate(lines) if len(line.text) < 150 and clue[:3] in fold(line.text)]
+    clues = (r"\W*".join(map(re.escape, re.sub("(?<=in).*", "", title[:5]))) for title in names.titles)
+    pattern = re.compile("|".join(clues))
+    found = (
+        at for at, line in enumerate(lines) if len(line.text) < 150 and pattern.search(spelling(line.text))
+    )
+    return list(islice(found, MOST_MENTIONS))
 
 
 def _is_anchor(lines: list[Line], position: int, names: Names) -> bool:
     line = lines[position]
-    if line.link and not line.heading:
+    after = lines[position + 1] if position + 1 < len(lines) else Line("", Box())
+    # A sung line may be the title too, but it looks like the lines around it.
+    apart = line.box.shape not in (lines[position - 1].box.shape, after.box.shape) and line.box.tag != "li"
+    bold = line.bold and not (after.bold and after.box is line.box)
+    capitals = line.text.isupper() and not after.text.isupper()
+    spaced = line.gap and (after.gap or capitals or role(after.text) is Role.SYMBOLS)
+    marked = line.heading or position < 2 or _NUMBERED.match(line.text) or role(line.text) is Role.CREDIT
+    if not (marked or apart or bold or spaced):
         return False
-    neighbours = [*lines[max(0, position - 1) : position], *lines[position + 1 : position + 2]]
-    after = lines[position + 1] if position + 1 < len(lines) else None
-    apart = all(other.box is not line.box for other in neighbours) and line.box.tag not in ("li", "option")
-    stands_out = line.heading or line.bold or apart or _NUMBERED.match(line.text) or position < 2
-    spaced = line.gap and after is not None and (after.gap or role(after.text) is Role.SYMBOLS or line.text.isupper())
-    if not (stands_out or spaced or role(line.text) is Role.CREDIT):
-        return False
-    naming = read_heading(line.text, names)
+    naming = read_heading(_DURATION.sub("", line.text), names)
     return naming.title and not naming.rest
 
 
@@ -74,7 +83,12 @@ def _has_byline(lines: list[Line], anchors: list[int], namings: list[Naming], na
     near = {at + step for at in (*titles, *anchors[:5]) for step in range(-BYLINE_REACH, BYLINE_REACH + 1)}
     if not any(naming.title and naming.rest for naming in namings):
         near.update(range(30))  # A band's own site names it once, at the top.
-    bylines = (read_heading(lines[at].text, names) for at in near if 0 <= at < len(lines))
+    # Beside a site's name, a second stranger in the page's title is the artist, and a link is only a link.
+    contested = any(naming.title and len(naming.rest) > 1 for naming in namings)
+    shown = (lines[at] for at in near if 0 <= at < len(lines))
+    bylines = (
+        read_heading(line.text, names) for line in shown if line.heading or not (contested and line.link)
+    )
     return any(naming.artist and not naming.rest for naming in bylines)
 
 
@@ -88,20 +102,28 @@ def album_section(lines: list[Line], anchors: list[int], fewest_others: int) -> 
         starts = [
             position
             for position, line in enumerate(lines)
-            if (line.box.shape == style[0] and _style(line) == style and _may_be_title(line)) or position == anchor
+            if (line.box.shape == style[0] and _style(line) == style and _may_be_title(line))
+            or position == anchor
         ]
-        parts = {start: lines[start + 1 : end] for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)}
+        parts = {
+            start: lines[start + 1 : end]
+            for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)
+        }
         own = parts.pop(anchor)
-        if len(parts) >= fewest_others and sum(_opens_with_verse(part) for part in parts.values()) >= fewest_others:
+        if (
+            len(parts) >= fewest_others
+            and sum(_opens_with_verse(part) for part in parts.values()) >= fewest_others
+        ):
             sections.append(own)
     return max(sections, key=_opens_with_verse, default=None)
 
 
-def _style(line: Line) -> tuple[int, bool, bool, bool, bool, bool]:
+def _style(line: Line) -> tuple[int, ...]:
+    """A line's place in the markup, then each way in which it stands out as a title."""
     numbered = bool(_NUMBERED.match(line.text))
-    plain = not (line.heading or line.bold or numbered)
-    own_class = plain and line.box.titled
-    return line.box.shape, line.heading, line.bold, numbered, plain and line.gap and line.text.isupper(), own_class
+    marked = line.heading or line.bold or numbered or line.box.titled or bool(line.link)
+    capitals = not marked and line.gap and line.text.isupper()
+    return line.box.shape, marked, line.bold, numbered, bool(line.link), capitals
 
 
 def _may_be_title(line: Line) -> bool:

@@ -24,11 +24,64 @@ _UNSUNG_NAME = re.compile(
     r"\b(?:ads?|adv|advert\w*|adsbygoogle|banner|promo|sponsor\w*|ringtone|rt|furigana|chord|tooltip|sr only)\b"
 )
 _INLINE = frozenset(
-    "a abbr b bdi bdo big cite code em font i ins mark nobr q rb ruby s small span strong sub sup time tt u wbr".split()
+    [
+        "a",
+        "abbr",
+        "b",
+        "bdi",
+        "bdo",
+        "big",
+        "cite",
+        "code",
+        "em",
+        "font",
+        "i",
+        "ins",
+        "kbd",
+        "mark",
+        "nobr",
+        "q",
+        "rb",
+        "ruby",
+        "s",
+        "small",
+        "span",
+        "strong",
+        "sub",
+        "sup",
+        "time",
+        "tt",
+        "u",
+        "wbr",
+    ]
 )
 _UNSEEN = frozenset(
-    "-comment aside audio button canvas figcaption footer iframe img input label nav noscript object rp rt script"
-    " select style svg template textarea title video".split()
+    [
+        "-comment",
+        "aside",
+        "audio",
+        "button",
+        "canvas",
+        "figcaption",
+        "footer",
+        "iframe",
+        "img",
+        "input",
+        "label",
+        "nav",
+        "noscript",
+        "object",
+        "rp",
+        "rt",
+        "script",
+        "select",
+        "style",
+        "svg",
+        "template",
+        "textarea",
+        "title",
+        "video",
+    ]
 )
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6", "dt", "th", "summary", "legend"])
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
@@ -51,7 +104,7 @@ class Line(Struct, eq=False):
     text: str
     box: Box
     gap: bool = False  # A blank line comes before it.
-    link: bool = False
+    link: str = ""  # Where the line leads, if most of it is a link.
     bold: bool = False
     italic: bool = False
 
@@ -103,11 +156,13 @@ def _read_class(names: str) -> _Class:
     else:
         hint = "lyrics" if LYRICS_NAME.search(spaced.replace("song ", "song")) else ""
     stem = re.sub(r"\d+|\b(?:odd|even|first|last|active)\b", "", names.partition("#")[0]).split()
-    return _Class(hint, bool(_UNSUNG_NAME.search(spaced)), bool(re.search(r"\bline\b", spaced)), "".join(stem[:1]))
+    return _Class(
+        hint, bool(_UNSUNG_NAME.search(spaced)), bool(re.search(r"\bline\b", spaced)), "".join(stem[:1])
+    )
 
 
 class _Style(Struct, frozen=True):
-    link: bool = False
+    link: str = ""
     bold: bool = False
     italic: bool = False
     pre: bool = False
@@ -131,7 +186,9 @@ class _Reader:
                 column += tag == "td"
                 self.read_element(node, tag, column if tag == "td" else 0, box, style, depth + 1)
 
-    def read_element(self, node: LexborNode, tag: str, column: int, box: Box, style: _Style, depth: int) -> None:
+    def read_element(
+        self, node: LexborNode, tag: str, column: int, box: Box, style: _Style, depth: int
+    ) -> None:
         attributes = node.attributes
         get = attributes.get
         kind = _read_class(f"{get('class') or ''} #{get('id') or ''} {get('itemprop') or ''}")
@@ -145,11 +202,18 @@ class _Reader:
             style = _Style(style.link, style.bold, style.italic, pre=True)
         if tag == "a":
             # Annotations wrap sung lines in links, which then span lines or lead nowhere.
-            link = not (get("href") or "#").startswith(("#", "javascript")) and not node.css_first("br")
+            href = get("href") or ""
+            link = "" if href.startswith(("#", "javascript")) or _spans_lines(node) else href
             style = _Style(link, style.bold, style.italic, style.pre)
         if tag not in _INLINE or (kind.hint == "lyrics" and len(node.css("br")) > 7):
             self.end_line(box)
-            inner = Box(tag, box, box.depth + 1, hash((box.shape, tag, kind.stem, column)), hidden=hidden or box.hidden)
+            inner = Box(
+                tag,
+                box,
+                box.depth + 1,
+                hash((box.shape, tag, kind.stem, column)),
+                hidden=hidden or box.hidden,
+            )
             inner.titled = "title" in kind.stem.lower()
             if kind.hint:
                 inner.hint, inner.reach = kind.hint, HINT_REACH
@@ -158,10 +222,14 @@ class _Reader:
             self.read(node, inner, style, depth)
             self.gap |= not self.parts and (tag == "hr" or (tag == "p" and not node.text().strip()))
             self.end_line(inner)
-        elif not (hidden or kind.hint == "translation" or (tag == "sup" and node.text().strip("[] ").isdigit())):
+        elif not (
+            hidden or kind.hint == "translation" or (tag == "sup" and node.text().strip("[] ").isdigit())
+        ):
             self.read_inline(node, tag, kind.line or "display:block" in css, box, style, depth)
 
-    def read_inline(self, node: LexborNode, tag: str, own_line: bool, box: Box, style: _Style, depth: int) -> None:
+    def read_inline(
+        self, node: LexborNode, tag: str, own_line: bool, box: Box, style: _Style, depth: int
+    ) -> None:
         if tag in ("b", "strong"):
             style = _Style(style.link, True, style.italic, style.pre)
         elif tag in ("i", "em"):
@@ -197,18 +265,27 @@ class _Reader:
         if not self.parts:
             return
         parts, self.parts = self.parts, []
-        text = " ".join("".join(part for part, _ in parts).split())
+        text, style = parts[0] if len(parts) == 1 else _merged(parts)
+        text = " ".join(text.split())
         if not text.isprintable():
             text = _INVISIBLE.sub("", text).strip()
         if text:
-            styles = [style for part, style in parts if len(parts) == 1 or any(map(str.isalpha, part))]
-            link = any(style.link for style in styles) and (
-                sum(len(part.strip()) for part, style in parts if style.link) > 0.7 * len(text)
-            )
-            bold = bool(styles) and all(style.bold for style in styles)
-            italic = bool(styles) and all(style.italic for style in styles)
-            self.lines.append(Line(text, box, self.gap, link, bold, italic))
+            self.lines.append(Line(text, box, self.gap, style.link, style.bold, style.italic))
             self.gap = False
+
+
+def _merged(parts: list[tuple[str, _Style]]) -> tuple[str, _Style]:
+    text = "".join(part for part, _ in parts)
+    shown = [(len(part.strip()), style) for part, style in parts if not part.isspace()]
+    linked = sum(size for size, style in shown if style.link) > 0.7 * sum(size for size, _ in shown)
+    link = max(style.link for _, style in shown) if linked else ""
+    return text, _Style(link, all(style.bold for _, style in shown), all(style.italic for _, style in shown))
+
+
+def _spans_lines(node: LexborNode) -> bool:
+    first = node.first_child
+    only_text = first is None or (first.next is None and first.is_text_node)
+    return not only_text and node.css_first("br") is not None
 
 
 def _keeps_line_ends(text: str, parent: LexborNode, box: Box) -> bool:

@@ -18,7 +18,10 @@ def read_notice(lines: list[Line], strict: bool = False) -> str | None:
     texts = [
         plain(line.text)
         for line in lines
-        if len(line.text) <= LONGEST_NOTICE and not line.link and line.box.hint != "other" and line.box.tag != "h1"
+        if len(line.text) <= LONGEST_NOTICE
+        and not line.link
+        and line.box.hint != "other"
+        and line.box.tag != "h1"
     ]
     if any(map(_says_instrumental, texts)):
         return "instrumental"
@@ -49,7 +52,8 @@ def is_challenge(page: Page, headlines: list[str], lines: list[Line], names: Nam
         return False
     if vocabulary.CHALLENGE.search(_without_names(text, names).replace("protected by recaptcha", "")):
         return not has_verse or len(lines) < 10
-    return len(lines) < 8 and not read_notice(lines) and bool(vocabulary.CHALLENGE_MARKUP.search(page.html))
+    bare = len(lines) < 8 and len(page.html) < 10 * LONGEST_CHALLENGE
+    return bare and not read_notice(lines) and bool(vocabulary.CHALLENGE_MARKUP.search(page.html))
 
 
 def is_cut_short(text: str, ending: list[Line]) -> bool:

@@ -9,9 +9,14 @@ from extractors.lyrics.vocabulary import SECTION
 MOST_REPEATS = 8  # A greater count is a fade-out that nobody writes in full.
 
 _COUNT = r"(?:[x×х] ?(\d{1,2})|(\d{1,2}) ?(?:[x×х]|times|veces|vezes|fois|раза?)|(twice|bis|repeat))"
-_TIMES = re.compile(rf"(?:^|\s|(?=[(\[]))(?:[(\[{{] ?(?:repeat )?{_COUNT} ?[)\]}}]|(?:repeat )?(?:[x×] ?(\d)|(\d)[x×]))$", re.I)
-_INNER_TIMES = re.compile(rf"\b{_COUNT}(?!\w)|×(\d)", re.I)
-_LABEL = re.compile(rf"\W*(?:repeat |repetir )?(?:the )?((?:{SECTION})(?: ?\d+\b(?! ?[x×]))?)(?!\w)(.*)", re.I)
+_TIMES = re.compile(
+    rf"(?:^|\s|(?=[(\[]))(?:[(\[{{] ?(?:repeat )?{_COUNT} ?[)\]}}]|(?:repeat )?(?:[x×] ?(\d)|(\d)[x×]))$",
+    re.IGNORECASE,
+)
+_INNER_TIMES = re.compile(rf"\b{_COUNT}(?!\w)|×(\d)", re.IGNORECASE)
+_LABEL = re.compile(
+    rf"\W*(?:repeat |repetir )?(?:the )?((?:{SECTION})(?: ?\d+\b(?! ?[x×]))?)(?!\w)(.*)", re.IGNORECASE
+)
 _REFRAIN = re.compile(r"chorus|hook|ref|coro|estribillo|ritornello|nakarat|припев|פזמון|副歌|サビ|후렴")
 
 
@@ -44,7 +49,9 @@ def _sections(text: str) -> list[_Section]:
         if not line:
             sections.append(_Section([]))
         elif times and not times.start():
-            written = next((section for section in reversed(sections) if section.lines or section.name), sections[0])
+            written = next(
+                (section for section in reversed(sections) if section.lines or section.name), sections[0]
+            )
             written.times = _count(times)
         elif label := _read_label(line):
             sections.append(label)

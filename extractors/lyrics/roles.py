@@ -2,15 +2,22 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from extractors.lyrics.vocabulary import ADVERT, CREDIT, SECTION, TRANSLATION
 
 LONGEST_LINE = 130  # Characters. Longer ones are prose, even beside rap.
 
-_LABEL = re.compile(rf"\[[^\[\]]*\]:?|\W*(?:repeat )?(?:{SECTION}) ?(?:\d+|[ivx]+)?(?::.*|\W*(?:[x×] ?\d|\d ?[x×])?\W*)")
+_LABEL = re.compile(
+    rf"\[[^\[\]]*\]:?|\W*(?:repeat )?(?:{SECTION}) ?(?:\d+|[ivx]+)?(?::.*|\W*(?:[x×] ?\d|\d ?[x×])?\W*)"
+)
 _LISTED = re.compile(r"^\d{1,3}(?:[.)]| [-–]) ?[^\d\s]|\b\d{1,2}:\d\d\)?$|\b\d{1,4}[-./]\d\d[-./]\d{2,4}\b")
-_CHORDS = re.compile(r"(?:[A-H][#b]?(?:m|maj|min|dim|aug|sus|add)?\d*(?:/[A-H][#b]?)?(?: |$)){2,}|[A-H][#b]?m?\d?")
-_CODE = re.compile(r"[{}=<>\\_|]|\w\(|\w\.\w+\.\w")
+_CHORDS = re.compile(
+    r"(?:[A-H][#b]?(?:m|maj|min|dim|aug|sus|add)?\d*(?:/[A-H][#b]?)?(?: |$)){2,}|[A-H][#b]?m?\d?"
+)
+_CODE = re.compile(
+    r"[=<>\\_]|^[-–•·$#@/{}]\s|[{}]$|^[a-z]\w+:$|[a-z]\(\)|\w\.\w+\.\w|\w/\w+/|[a-z]{2}[A-Z][a-z]| --?[a-z]|\s\|\s"
+)
 _LETTER = re.compile(r"[^\W\d_]")
 _LANGUAGE = re.compile(
     r"\W*(?:(?P<translation>english|español|português|deutsch|français|italiano|indonesian?)"
@@ -29,8 +36,9 @@ class Role(Enum):
     ADVERT = auto()  # Also chords and watermarks: never sung, wherever they stand.
 
 
+@lru_cache(maxsize=2048)
 def role(text: str) -> Role:
-    if len(text) > LONGEST_LINE:
+    if len(text) > LONGEST_LINE or (len(text) > LONGEST_LINE / 3 and "。" in text):
         return Role.PROSE
     if not _LETTER.search(text):
         return Role.SYMBOLS

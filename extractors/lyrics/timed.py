@@ -11,7 +11,7 @@ LINE_AGREEMENT = 0.6  # Share of a timed line's words that the consensus must ha
 TEXT_AGREEMENT = 0.7  # Share of timed lines that must agree before any is trusted.
 
 _STAMP = re.compile(r"\[(\d{1,3}):(\d\d(?:[.:]\d{1,3})?)\]")
-_TIMED_LINE = re.compile(rf"^[ \t]*((?:{_STAMP.pattern})+)(?P<text>.*)", re.M)
+_TIMED_LINE = re.compile(rf"^[ \t]*((?:{_STAMP.pattern})+)(?P<text>.*)", re.MULTILINE)
 _WORD_STAMP = re.compile(r"<\d+:\d\d(?:\.\d+)?>")
 
 
@@ -22,7 +22,10 @@ class TimedLine(Struct, frozen=True):
 
 def read_lrc(lrc: str) -> list[TimedLine]:
     lines = [
-        TimedLine(round(int(minutes) * 60 + float(seconds.replace(":", ".")), 3), _WORD_STAMP.sub("", match["text"]).strip())
+        TimedLine(
+            round(int(minutes) * 60 + float(seconds.replace(":", ".")), 3),
+            _WORD_STAMP.sub("", match["text"]).strip(),
+        )
         for match in _TIMED_LINE.finditer(lrc)
         for minutes, seconds in _STAMP.findall(match[1])
     ]
@@ -32,7 +35,8 @@ def read_lrc(lrc: str) -> list[TimedLine]:
 def write_lrc(lines: list[TimedLine]) -> str:
     stamps = (divmod(round(line.seconds * 100), 6000) for line in lines)
     return "".join(
-        f"[{minutes:02}:{rest / 100:05.2f}]{line.text}\n" for (minutes, rest), line in zip(stamps, lines, strict=True)
+        f"[{minutes:02}:{rest / 100:05.2f}]{line.text}\n"
+        for (minutes, rest), line in zip(stamps, lines, strict=True)
     )
 
 
@@ -48,7 +52,9 @@ def agreeing_lines(lines: list[TimedLine], lyrics: str) -> list[TimedLine]:
     own = [(number, token.key) for number, line in enumerate(lines) for token in read_tokens(line.text)]
     places: list[list[int]] = [[] for _ in lines]
     matches = [0] * len(lines)
-    for kind, start, end, first, _ in Levenshtein.opcodes([key for _, key in own], [token.key for token in agreed]):
+    for kind, start, end, first, _ in Levenshtein.opcodes(
+        [key for _, key in own], [token.key for token in agreed]
+    ):
         if kind in ("equal", "replace"):
             for place, (number, _) in enumerate(own[start:end], first):
                 places[number].append(place)
@@ -59,6 +65,8 @@ def agreeing_lines(lines: list[TimedLine], lyrics: str) -> list[TimedLine]:
         if not size:
             kept.append(TimedLine(line.seconds, ""))
         elif count >= LINE_AGREEMENT * max(size, found[-1] - found[0] + 1 if found else 0):
-            kept.append(TimedLine(line.seconds, " ".join(join_tokens(agreed[found[0] : found[-1] + 1]).split())))
+            kept.append(
+                TimedLine(line.seconds, " ".join(join_tokens(agreed[found[0] : found[-1] + 1]).split()))
+            )
     sung, confirmed = (sum(bool(line.text) for line in some) for some in (lines, kept))
     return kept if confirmed and confirmed >= TEXT_AGREEMENT * sung else []

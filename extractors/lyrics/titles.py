@@ -15,10 +15,15 @@ BREAK = "|"  # Stands for any punctuation that ends a name.
 LONGEST_HEADING = 300  # Characters.
 
 _TOKEN = regex.compile(r"[\p{L}\p{M}\p{N}]+|[|(),]")
-_SEPARATOR = re.compile(r"\s[-/~]+\s|\s-|-\s|[–—―:\"“”„«»「」『』《》〈〉·•›>｜]|(?=歌[詞词])|(?<=歌[詞词])")
+_SEPARATOR = re.compile(
+    r"\s[-/~]+\s|\s-|-\s|[–—―:\"“”„«»「」『』《》〈〉·•›>｜]|(?=歌[詞词])|(?<=歌[詞词])|の(?=歌詞)|_"
+)
 _QUALIFIER = re.compile(r"[(\[【]([^()\[\]【】]*)[)\]】]|\s[-–—]\s((?:(?!\s[-–—]\s)[^(\[])*)")
-_GUEST = re.compile(r"\s(?:feat\.?|ft\.?|featuring)\s[^(\[]*?(?=\s[-–—]\s|[(\[]|$)", re.I)
-_COLLABORATOR = re.compile(r"\s*[;,]\s*|\s(?:[&+/x×]|and|with|vs\.?)\s", re.I)
+_BARE_NOTE = re.compile(
+    r"(?<=[^-–—\s]),? ((?:\d{4} )?remaster(?:ed)?(?: \d{4})?|remix|(?:part|pt\.?) \w+)$", re.IGNORECASE
+)
+_GUEST = re.compile(r"\s(?:feat\.?|ft\.?|featuring)\s[^(\[]*?(?=\s[-–—]\s|[(\[]|$)", re.IGNORECASE)
+_COLLABORATOR = re.compile(r"\s*[;,]\s*|\s(?:[&+/x×]|and|with|vs\.?)\s", re.IGNORECASE)
 _SAME_WORDS = re.compile(
     r"\b(?:feat|ft|featuring|with|prod|remaster\w*|live|mono|stereo|edit|version|explicit|clean|bonus|deluxe"
     r"|acoustic|unplugged|demo|single|from|official|mix|ao vivo|en vivo|en directo|(?:19|20)\d\d)\b"
@@ -29,6 +34,7 @@ _OTHER_WORDS = re.compile(
     r"|(?:part|pt|parte|teil)\.? ?(?P<part>\d+|[ivx]+|one|two|three)"
     r"|(?P<language>english|spanish|french|german|italian|japanese|korean|chinese) ver\w*)\b"
 )
+_ARTICLE = re.compile(r"^\s*the\s+", re.IGNORECASE)
 _NUMERALS = {"i": "1", "one": "1", "ii": "2", "two": "2", "iii": "3", "three": "3", "iv": "4", "v": "5"}
 _LYRICS = re.compile(fold(LYRICS))
 _GUESTS = frozenset(["feat", "ft", "featurin"])  # As tokens, which drop the g.
@@ -59,7 +65,7 @@ class Naming(Struct, frozen=True):
     artist: bool = False
     other_variant: bool = False  # It has the title, but of a remix or another part.
     translated: bool = False
-    rest: str = ""  # The words that neither name the song nor belong in any heading.
+    rest: tuple[str, ...] = ()  # The phrases that neither name the song nor belong in any heading.
 
 
 @lru_cache(maxsize=1024)
@@ -71,7 +77,10 @@ def song_names(artist: str, title: str) -> Names:
         marks.update(variant := _variant(note))
         return " " if variant or _SAME_WORDS.search(note) else match[0]
 
-    short = " ".join(_GUEST.sub(" ", _QUALIFIER.sub(without_note, title)).split()) or title
+    short = (
+        " ".join(_GUEST.sub(" ", _QUALIFIER.sub(without_note, _BARE_NOTE.sub(r" (\1)", title))).split())
+        or title
+    )
     bare = _QUALIFIER.sub(lambda match: match[0] if match[2] else " ", short)
     artist = _GUEST.sub("", artist).strip()
     lead = _COLLABORATOR.split(artist)[0]
@@ -81,8 +90,8 @@ def song_names(artist: str, title: str) -> Names:
     return Names(
         title=short,
         artist=artist,
-        titles=frozenset(filter(None, map(key, (short, bare)))),
-        artists=frozenset(filter(None, (key(re.sub(r"(?i)^the\s+", "", name)) for name in artists))),
+        titles=frozenset(filter(None, (key(short), key(bare), key(_ARTICLE.sub("", bare))))),
+        artists=frozenset(filter(None, (key(_ARTICLE.sub("", name)) for name in artists))),
         variant=frozenset(marks),
     )
 
@@ -90,6 +99,10 @@ def song_names(artist: str, title: str) -> Names:
 def key(name: str) -> str:
     """A name without its spelling: case, accents, punctuation and spaces."""
     return "".join(token for token in _tokens(name) if token not in "|(),") or "".join(name.split())
+
+
+def spelling(text: str) -> str:
+    return fold(text).replace("&", " and ").replace("$", "s")
 
 
 def read_heading(heading: str, names: Names) -> Naming:
@@ -100,9 +113,10 @@ def read_heading(heading: str, names: Names) -> Naming:
     for start, end in _spans(tokens, names.titles):
         others = [span for span in artists if span[1] <= start or span[0] >= end]
         # A song that bears its artist's name is not named by the artist alone.
-        if (others or not names.titles & names.artists) and _is_whole_title(tokens, start, end, others):
+        distinct = others or not names.titles & names.artists
+        if distinct and _opens(tokens, start, others) and _closes(tokens, end, others):
             notes = _notes(tokens, end)
-            other = _variant(notes) != names.variant
+            other = _differ(_variant(notes), names.variant) or _is_other_subtitle(tokens, (start, end), names)
             marked = [*tokens[:start], *[BREAK] * (end - start), *tokens[end:]]
             artist, rest = _read_artist(marked, others)
             return Naming(not other, artist, other, bool(TRANSLATION.search(notes)), rest)
@@ -120,14 +134,14 @@ def is_same_title(title: str, names: Names) -> bool:
     other = song_names("", title)
     # Two different subtitles make two songs; a subtitle on one side only does not.
     same = key(other.title) in names.titles or key(names.title) in other.titles
-    return same and other.variant == names.variant
+    return same and not _differ(other.variant, names.variant)
 
 
 def _tokens(text: str) -> list[str]:
-    text = plain(text).replace("'", "").replace("&", " and ").replace("$", "s")
+    text = plain(text).replace("'", "")
     text = _SEPARATOR.sub(BREAK, re.sub(r"[\]】]", ")", re.sub(r"[\[【]", "(", text)))
     # "Walking" and "walkin'" are one word.
-    return [token[:-1] if token.endswith("ing") else token for token in _TOKEN.findall(fold(text))]
+    return [token[:-1] if token.endswith("ing") else token for token in _TOKEN.findall(spelling(text))]
 
 
 def _tokens_with(heading: str, symbols: str) -> list[str]:
@@ -149,28 +163,35 @@ def _spans(tokens: list[str], keys: frozenset[str]) -> Iterator[tuple[int, int]]
                         break
 
 
-def _is_whole_title(tokens: list[str], start: int, end: int, artists: list[tuple[int, int]]) -> bool:
-    """Whether the name stops here: "Home" is not "Home Again" or "Long Way Home"."""
+def _opens(tokens: list[str], start: int, artists: list[tuple[int, int]]) -> bool:
+    """Whether a title can begin here: "Home" is not "Long Way Home"."""
     left = start
     while left and tokens[left - 1] in _JOINERS:
         left -= 1
     before = tokens[left - 1] if left else BREAK
-    opens = bool(_LYRICS.fullmatch(before)) or (
-        left == start
-        and (
-            before in "|)"
-            or (before.isdigit() and left == 1)
-            or any(stop == start for _, stop in artists)
-            # Brackets hold a title only as the reading of one in another script.
-            or (before == "(" and (left == 1 or not tokens[left - 2].isascii()))
-        )
-    )
+    if _LYRICS.fullmatch(before) or (before in "|)" and tokens[left:start] in ([], ["the"])):
+        return True
+    numbered = start == 1 and before.isdigit()
+    # Brackets hold a title only as the reading of one in another script.
+    reading = before == "(" and left == start and (start == 1 or not tokens[start - 2].isascii())
+    return numbered or reading or any(stop == start for _, stop in artists)
+
+
+def _closes(tokens: list[str], end: int, artists: list[tuple[int, int]]) -> bool:
+    """Whether a title can stop here: "Home" is not "Home Again" or "Home by the Pier"."""
+    after, following = [*tokens[end : end + 2], BREAK, BREAK][:2]
     right = end
     while right < len(tokens) and (tokens[right] in _JOINERS or tokens[right] == ","):
         right += 1
-    after = tokens[end] if end < len(tokens) else BREAK
-    closes = after in "|()" or after in _GUESTS or after in ("by", "sarki", "with") or _LYRICS.fullmatch(after)
-    return opens and bool(closes or any(end <= first <= right for first, _ in artists))
+    return bool(
+        after in "|()"
+        or after in _GUESTS
+        or _LYRICS.fullmatch(following if after in ("song", "sarki") else after)
+        or (after == "by" and not artists)
+        or any(end <= first <= right for first, _ in artists)
+        # A title in another script is often followed by its reading.
+        or (after.isascii() and after.isalpha() and not re.search("[a-z0-9]", tokens[end - 1]))
+    )
 
 
 def _notes(tokens: list[str], end: int) -> str:
@@ -187,10 +208,28 @@ def _variant(note: str) -> frozenset[str]:
     for match in _OTHER_WORDS.finditer(note):
         detail = match["part"] or match["language"] or ""
         marks.add(f"{match.lastgroup}{_NUMERALS.get(detail, detail)}")
+    if "remix" in marks and (remixer := re.search(r"(\w+) (?:re-?mix|rmx)", note)):
+        marks.add(f"by {remixer[1]}")
     return frozenset(marks)
 
 
-def _read_artist(tokens: list[str], spans: list[tuple[int, int]]) -> tuple[bool, str]:
+def _differ(one: frozenset[str], other: frozenset[str]) -> bool:
+    """Whether two variants have other words. A remixer counts only if both name one."""
+    one_side_only = one <= other or other <= one
+    return not (one_side_only and all(mark.startswith("by ") for mark in one ^ other))
+
+
+def _is_other_subtitle(tokens: list[str], span: tuple[int, int], names: Names) -> bool:
+    """ "Home (Morning)" may be listed as "Home", but never as "Home (Evening)"."""
+    start, end = span
+    if not names.title.endswith(")") or tokens[end : end + 1] != ["("]:
+        return False
+    note = " ".join(tokens[end + 1 :]).partition(")")[0]
+    harmless = _SAME_WORDS.search(note) or _OTHER_WORDS.search(note) or _LYRICS.search(note)
+    return not harmless and note.isascii() and key(" ".join(tokens[start:end])) != key(names.title)
+
+
+def _read_artist(tokens: list[str], spans: list[tuple[int, int]]) -> tuple[bool, tuple[str, ...]]:
     def is_filler(token: str) -> bool:
         return token in "|()," or token in _JOINERS or token in _GUESTS or bool(_LYRICS.fullmatch(token))
 
@@ -199,4 +238,5 @@ def _read_artist(tokens: list[str], spans: list[tuple[int, int]]) -> tuple[bool,
     for start, end in whole:
         tokens = [*tokens[:start], *[BREAK] * (end - start), *tokens[end:]]
     outside = re.sub(r"\([^()]*\)|\b(?:feat|ft|featurin) [^|]*", "", " ".join(tokens)).split()
-    return bool(whole), " ".join(token for token in outside if not is_filler(token) and not token.isdigit())
+    left = " ".join(token for token in outside if token == BREAK or not (is_filler(token) or token.isdigit()))
+    return bool(whole), tuple(filter(None, map(str.strip, left.split(BREAK))))

@@ -114,7 +114,14 @@ def _winner(cells: Sequence[Token | None], against: list[float], frequency: Coun
         return keys[0]
     counts = Counter(keys)
     # In a tie, a slip is the spelling that occurs nowhere else.
-    return max(counts, key=lambda key: (sum(counts[other] for other in counts if _backs(other, key)), "*" not in key, frequency[key]))
+    return max(
+        counts,
+        key=lambda key: (
+            sum(counts[other] for other in counts if _backs(other, key)),
+            "*" not in key,
+            frequency[key],
+        ),
+    )
 
 
 def _backs(key: str, winner: str) -> bool:
@@ -122,7 +129,10 @@ def _backs(key: str, winner: str) -> bool:
 
 
 def _word(
-    winner: str, cells: Sequence[Token | None], previous: Sequence[Token | None] | None, against: dict[int, float]
+    winner: str,
+    cells: Sequence[Token | None],
+    previous: Sequence[Token | None] | None,
+    against: dict[int, float],
 ) -> Word:
     # Only a copy that also has the word before this one knows what stands between them.
     following = [cell.before for cell, last in zip(cells, previous or cells, strict=True) if cell and last]

@@ -1,0 +1,86 @@
+"""Drops a translation that no label gives away, because it mirrors the original's layout."""
+
+import math
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from extractors.lyrics.lines import Box, Line, distance
+from extractors.lyrics.roles import Role, role
+from extractors.lyrics.words import words
+
+FEWEST_LINES = 8  # Of each text. Fewer can differ by chance.
+FEWEST_WORDS = 30  # Distinct ones, before a text's spelling says which language it is in.
+SHARED_WORDS = 0.12  # Two languages have fewer in common.
+SHARED_SPELLING = 0.75  # The cosine of their letter pairs stays below this.
+
+
+def without_translation(lines: list[Line]) -> list[Line]:
+    sung = [line for line in lines if role(line.text) not in (Role.LABEL, Role.SYMBOLS)]
+    if len(sung) < FEWEST_LINES:
+        return lines
+    for trait in (_script, lambda line: line.italic):
+        traits = [trait(line) for line in sung]
+        if sum(one != other for one, other in pairwise(traits)) > 0.9 * (len(traits) - 1):
+            return [line for line in lines if trait(line) == traits[0]]
+    for first, second in _halves(lines):
+        if (
+            len(first) >= FEWEST_LINES
+            and abs(len(first) - len(second)) <= len(first) / 10
+            and _mirrors(first, second)
+        ):
+            return first
+    return lines
+
+
+def _halves(lines: list[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
+    """The ways in which two texts may share a block: in columns, about a rule, or in turns."""
+    top = max(lines[0].box.depth, lines[-1].box.depth) - distance(lines[0].box, lines[-1].box)
+    columns = [list(run) for _, run in groupby(lines, lambda line: _ancestor(line.box, top + 1))]
+    ruled = [
+        list(run) for rule, run in groupby(lines, lambda line: role(line.text) is Role.SYMBOLS) if not rule
+    ]
+    for parts in (columns, ruled):
+        if len(parts) in (2, 3):
+            yield parts[0], parts[1]
+    boxes = [list(run) for _, run in groupby(lines, lambda line: line.box)]
+    if len(boxes) > 3 and all(
+        len(one) == len(other) for one, other in zip(boxes[::2], boxes[1::2], strict=False)
+    ):
+        yield [line for box in boxes[::2] for line in box], [line for box in boxes[1::2] for line in box]
+    yield lines[::2], lines[1::2]
+
+
+def _mirrors(one: list[Line], other: list[Line]) -> bool:
+    """Whether the second text is in another language, or is a copy for printers or phones."""
+    first, second = (set(words(" ".join({line.text for line in lines}))) for lines in (one, other))
+    fewest = min(len(first), len(second))
+    if fewest < FEWEST_WORDS:
+        return False
+    if first == second:
+        return one[-1].box is not other[0].box and one[0].box is not other[0].box
+    return (
+        len(first & second) < SHARED_WORDS * fewest
+        and _cosine(_spelling(first), _spelling(second)) < SHARED_SPELLING
+    )
+
+
+def _spelling(vocabulary: set[str]) -> Counter[tuple[str, str]]:
+    return Counter(pairwise(unicodedata.normalize("NFD", " ".join(vocabulary))))
+
+
+def _cosine(one: Counter[tuple[str, str]], other: Counter[tuple[str, str]]) -> float:
+    shared = sum(count * other[pair] for pair, count in one.items())
+    return shared / math.hypot(*one.values()) / math.hypot(*other.values())
+
+
+def _script(line: Line) -> str:
+    name = unicodedata.name(next(filter(str.isalpha, line.text), "a"), "").partition(" ")[0]
+    return "CJK" if name in ("HIRAGANA", "KATAKANA") else name
+
+
+def _ancestor(box: Box, depth: int) -> Box:
+    while box.depth > depth and box.parent:
+        box = box.parent
+    return box

@@ -1,0 +1,121 @@
+"""Chooses the block of a page's visible text that is the song, if one is."""
+
+import re
+
+from msgspec import Struct
+
+from extractors.lyrics.blocks import Block, read_blocks
+from extractors.lyrics.identity import Identity, album_section, is_just_below
+from extractors.lyrics.lines import Line
+from extractors.lyrics.notices import is_cut_short, read_notice
+from extractors.lyrics.roles import Role, role
+from extractors.lyrics.tidy import tidy
+from extractors.lyrics.titles import Names, key, read_heading
+from extractors.lyrics.verse import ENOUGH
+from extractors.lyrics.vocabulary import LYRICS
+from extractors.lyrics.words import plain, words
+
+FEWEST_WORDS = 10
+LONGEST_PLACEHOLDER = 7  # Lines of "we have no lyrics yet, add them".
+
+_LANGUAGE_WEIGHT = {None: 1.0, "original": 1.5, "romanised": 0.4, "translation": 0.05}
+_HEADER = re.compile(r"(?i)^(?:title|song|artist) ?:| [-–] | by [A-Z]")
+
+
+class Extraction(Struct, frozen=True):
+    """`reason` is `found`, `preview` or `unnamed` with lyrics; docs/songs.md lists those without."""
+
+    lyrics: str | None
+    reason: str
+
+
+def read_visible(lines: list[Line], identity: Identity, names: Names, headed: bool) -> Extraction:
+    """`headed` says whether the page has a title of its own."""
+    if identity.title:
+        section = album_section(lines, identity.anchors, fewest_others=2)
+    else:
+        section = album_section(lines, identity.anchors + identity.links, fewest_others=1)
+    if section is not None:
+        return _read_section(section, names) if identity.artist else Extraction(None, "other_artist")
+    blocks = read_blocks(lines)
+    block = _choose(blocks, identity.anchors, names)
+    if not identity.title and not _is_titled(block, identity, names):
+        if headed or any(line.heading or _HEADER.search(line.text) for line in lines[:2]):
+            return Extraction(None, "other_song")
+        lyrics = block and as_lyrics(block.lines, [], names).lyrics
+        return Extraction(lyrics, "unnamed") if lyrics else Extraction(None, "no_lyrics")
+    if not identity.artist:
+        return Extraction(None, "other_artist")
+    if block is None or _is_elsewhere(block, lines, names):
+        return Extraction(None, read_notice(lines) or "no_lyrics")
+    only_translated = any(naming.translated for naming in identity.headlines) and len(blocks) == 1
+    if only_translated or (block.language == "translation" and not _sings_title(block, names)):
+        return Extraction(None, "translation")
+    return as_lyrics(block.lines, lines[block.end : block.end + 2], names)
+
+
+def as_lyrics(lines: list[Line], after: list[Line], names: Names) -> Extraction:
+    text = tidy(lines, names)
+    placeholder = len(lines) <= LONGEST_PLACEHOLDER and read_notice(lines, strict=True) == "no_lyrics"
+    if placeholder or len(words(re.sub(r"\[.*?\]", "", text[:1000]))) < FEWEST_WORDS:
+        return Extraction(None, read_notice(lines) or "no_lyrics")
+    return Extraction(text, "preview" if is_cut_short(text, [*lines[-3:], *after]) else "found")
+
+
+def _read_section(section: list[Line], names: Names) -> Extraction:
+    blocks = read_blocks(section)
+    notice = read_notice(section[:2])
+    if not blocks or not is_just_below(blocks[0], -1) or (notice and blocks[0].start > 0):
+        return Extraction(None, notice or "no_lyrics")
+    block = _choose(blocks, [-1], names) or blocks[0]
+    return as_lyrics(block.lines, section[block.end : block.end + 2], names)
+
+
+def _choose(blocks: list[Block], anchors: list[int], names: Names) -> Block | None:
+    def weight(order: int) -> float:
+        block = blocks[order]
+        below_title = any(is_just_below(block, anchor) for anchor in anchors)
+        evidence = (2 if below_title else 1) * (1.5 if _sings_title(block, names) else 1)
+        # Originals come before their translations, and lyrics before what readers quote from them.
+        return block.weight * _LANGUAGE_WEIGHT[block.language] * evidence / (1 + order / 3)
+
+    if len(blocks) < 2:
+        return blocks[0] if blocks else None
+    return blocks[max(range(len(blocks)), key=weight)]
+
+
+def _is_titled(block: Block | None, identity: Identity, names: Names) -> bool:
+    """Whether a line of the page, rather than its title, names the song."""
+    if block is None or not any(is_just_below(block, anchor) for anchor in identity.anchors):
+        return block is None and bool(identity.anchors)
+    # Verse that sings the page's own title is that song, and ours only gave its name to the album.
+    sung = key(" ".join(line.text for line in block.lines))
+    others = (key(phrase) for naming in identity.headlines for phrase in naming.rest)
+    return _sings_title(block, names) or not any(len(other) > 5 and other in sung for other in others)
+
+
+def _is_elsewhere(block: Block, lines: list[Line], names: Names) -> bool:
+    """Whether the song's place is taken by a notice, or the verse stands under some other heading."""
+    hint = block.lines[0].box.hint
+    if hint == "lyrics" or not block.start:
+        return False
+    above = lines[block.start - 1]
+    in_place = [line for line in lines[: block.start] if line.box.hint == "lyrics"]
+    if read_notice(in_place, strict=True):
+        return True
+    if block.weight >= 4 * ENOUGH or block.language or _sings_title(block, names):
+        return False
+    if read_notice(lines[: block.start], strict=True):
+        return True
+    naming = read_heading(above.text, names)
+    ours = (
+        naming.title
+        or naming.artist
+        or re.search(LYRICS, plain(above.text))
+        or role(above.text) is Role.LABEL
+    )
+    return above.heading and not ours
+
+
+def _sings_title(block: Block, names: Names) -> bool:
+    return plain(names.title) in plain(" ".join(line.text for line in block.lines))

@@ -1,0 +1,210 @@
+"""Wrong lyrics are worse than none."""
+
+import json
+
+import pytest
+
+from extractors.lyrics import extract_lyrics, has_verse
+from extractors.page import Page
+from tests.support.songs import (
+    ARTIST,
+    CAPTCHA,
+    CHORUS,
+    FIRST,
+    LYRICS,
+    MENU,
+    OTHER,
+    SPANISH,
+    THIRD,
+    TITLE,
+    TRACKS,
+    breaks,
+    site_page,
+    song_page,
+)
+
+BR = breaks(LYRICS)
+SENTENCE_CASE = [
+    "Mi vida loca",
+    "El último tren",
+    "Nada que perder",
+    "Sal",
+    "Cuando vuelvas a casa",
+    "La marea",
+    "Ayer",
+    "Luz de puerto",
+]
+COMMENTS = [
+    "i love this song so much",
+    "who is still here in winter",
+    "my dad used to play this",
+    "does anyone have the words",
+    "best one on the record",
+    "saw her live last week",
+    "this made me cry again",
+]
+
+
+def extract(markup, artist=ARTIST, title=TITLE):
+    return extract_lyrics(Page(markup.encode()), artist, title)
+
+
+NOT_LYRICS = {
+    "linked track list": MENU,
+    "plain track list": "<div>" + "<br>".join(TRACKS) + "</div>",
+    "plain track list in a lyrics box": "<div class='lyrics'>" + "<br>".join(TRACKS) + "</div>",
+    "track list in sentence case": "<div>" + "<br>".join(SENTENCE_CASE) + "</div>",
+    "numbered track list": "<pre>" + "\n".join(f"{n}. {name}" for n, name in enumerate(TRACKS, 1)) + "</pre>",
+    "timed track list": "<div>" + "<br>".join(f"{name} 3:20" for name in TRACKS) + "</div>",
+    "songs and artists": "<div>" + "<br>".join(f"{ARTIST} - {name}" for name in SENTENCE_CASE) + "</div>",
+    "placeholder": "<div class='lyrics'>We do not have the lyrics for this song yet.<br>Be the first to add them!<br>Sign in to your account<br>and earn points for every line</div>",
+    "placeholder beside another song": f"<div class='lyrics'>Lyrics not available</div><div><h3>Song of the day</h3>{breaks(OTHER)}</div>",
+    "another song under its own heading": f"<div></div><div><h3>Also popular: Biscuit Tin</h3><p>{breaks(THIRD)}</p></div>",
+    "comments": "".join(f"<div class='comment'><p>{text}</p></div>" for text in COMMENTS),
+    "unmarked comments": "".join(f"<div><p>{text}</p></div>" for text in COMMENTS),
+    "review": "<p>"
+    + "It is a song about going home, and about the people who stay behind in a small town.<br>" * 8
+    + "</p>",
+    "address": "<p>Gull Music Ltd<br>12 Harbour Street<br>Port Ellen<br>Phone 555 0100<br>Open Monday to Friday<br>Closed on holidays</p>",
+}
+
+
+@pytest.mark.parametrize("body", NOT_LYRICS)
+def test_a_song_page_without_lyrics_gives_none(body):
+    assert extract(site_page(NOT_LYRICS[body])).lyrics is None
+
+
+@pytest.mark.parametrize(
+    ("markup", "reason"),
+    [
+        (
+            f"<title>Search results for {ARTIST} - {TITLE}</title><h2>{TITLE}</h2><p>{breaks(CHORUS)}</p>",
+            "listing",
+        ),
+        (f"<title>Page not found</title><h1>404</h1><p>{breaks(THIRD)}</p>", "not_found"),
+        (song_page(OTHER, title="Paper Aeroplanes"), "other_song"),
+        (song_page(OTHER, title=f"{TITLE} Blues"), "other_song"),
+        (song_page(OTHER, title=f"Goodbye {TITLE}"), "other_song"),
+        (song_page(f"{TITLE}\n{OTHER}", title="Paper Aeroplanes"), "other_song"),
+        (
+            site_page(f"<p>Album: <b>{TITLE}</b></p><div>{breaks(OTHER)}</div>", title="Paper Aeroplanes"),
+            "other_song",
+        ),
+        (site_page(f"<h3>{TITLE}</h3><div>{breaks(OTHER)}</div>", title="Paper Aeroplanes"), "other_song"),
+        (song_page(OTHER, artist="The Tin Herons"), "other_artist"),
+        (song_page(OTHER, artist=f"{ARTIST} Tribute Orchestra"), "other_artist"),
+        (
+            site_page(f"<a href='/m'>{ARTIST}</a><div>{breaks(OTHER)}</div>", artist="The Tin Herons"),
+            "other_artist",
+        ),
+        (song_page(title=f"{TITLE} (Night Bus Remix)"), "other_version"),
+        (song_page(title=f"{TITLE} - Club Mix"), "other_version"),
+        (song_page(title=f"{TITLE}, Pt. 2"), "other_song"),
+        (song_page(SPANISH, title=f"{TITLE} (Traducción al Español)"), "translation"),
+        (f"The Tin Herons - {TITLE}\n\n{OTHER}", "other_song"),
+        (f"{ARTIST} - Paper Aeroplanes\n\n{OTHER}", "other_song"),
+    ],
+    ids=lambda value: value if len(value) < 20 else "",
+)
+def test_verse_that_is_not_this_song_is_refused(markup, reason):
+    result = extract(markup)
+    assert (result.lyrics, result.reason) == (None, reason)
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "[Instrumental]",
+        "This song is an instrumental.",
+        "Música instrumental",
+        "Dieses Lied ist ein Instrumentalstück",
+        "Brano strumentale",
+        "Utwór instrumentalny",
+        "Инструментальная композиция",
+        "纯音乐，请欣赏",
+        "此歌曲为没有填词的纯音乐，请您欣赏",
+        "この曲はインストゥルメンタルです",
+        "연주곡입니다",
+        "Enstrümantal",
+        "♪ Instrumental ♪<br>" * 6,
+    ],
+)
+def test_an_instrumental_notice_is_no_text(notice):
+    result = extract(site_page(f"<div class='lyrics'>{notice}</div><div><p>{breaks(THIRD)}</p></div>"))
+    assert (result.lyrics, result.reason) == (None, "instrumental")
+
+
+def test_an_instrumental_on_an_album_does_not_get_the_next_song():
+    songs = f"<h3>1. Salt</h3>{breaks(OTHER)}<h3>2. {TITLE}</h3><i>[instrumental]</i><h3>3. Tin</h3>{breaks(THIRD)}"
+    assert extract(f"<title>{ARTIST} - Low Tide</title><div>{songs}</div>").reason == "instrumental"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Is this song an instrumental?</p>",
+        "<p>Mark as instrumental</p>",
+        "<a href='/tag'>Instrumental</a>",
+        f"<script>s = {json.dumps({'title': 'Salt', 'instrumental': True})}</script>",
+    ],
+)
+def test_a_mention_of_instrumentals_is_no_notice(body):
+    assert extract(site_page(body)).reason == "no_lyrics"
+
+
+def test_an_instrumental_passage_is_part_of_a_song():
+    lyrics = f"[Instrumental]\n\n{FIRST}\n\n(Instrumental break)\n\n{CHORUS}"
+    assert extract(song_page(lyrics)).lyrics == lyrics
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        CAPTCHA,
+        "<title>Just a moment...</title><noscript>Enable JavaScript</noscript>",
+        "<title>songs.example</title><iframe src='/captcha/frame'></iframe>",
+        "<title>Ой!</title><p>Подтвердите, что вы не робот</p>",
+        site_page("<p>Please verify that you are human.</p><p>Instrumental</p><p>Lyrics not found</p>"),
+    ],
+    ids=range(5),
+)
+def test_a_captcha_is_blocked(markup):
+    assert extract(markup).reason == "blocked"
+
+
+def test_a_captcha_on_a_comment_form_blocks_nothing():
+    form = "<form><p>Enter the captcha</p><div class='g-recaptcha'></div></form>"
+    assert extract(site_page(f"<div>{BR}</div>{form}")).lyrics == LYRICS
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Not Found",
+        "Are You a Robot",
+        "Search Results",
+        "Translation",
+        "Instrumental Love",
+        "Live",
+        "Remix",
+        "1999",
+        "?",
+        "Song",
+    ],
+)
+def test_a_title_may_sound_like_a_notice(title):
+    assert extract(song_page(title=title), title=title).lyrics == LYRICS
+
+
+@pytest.mark.parametrize("ending", ["...", "<br><a href='/join'>Read the full lyrics</a>"])
+def test_a_preview_is_marked(ending):
+    assert (
+        extract(site_page(f"<div>{breaks(FIRST)}<br><br>{breaks(CHORUS)}{ending}</div>")).reason == "preview"
+    )
+
+
+@pytest.mark.parametrize(
+    "body", ["linked track list", "numbered track list", "comments", "review", "address"]
+)
+def test_ordinary_pages_have_no_verse(body):
+    assert not has_verse(Page(site_page(NOT_LYRICS[body]).encode()))
