@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from hashlib import blake2b
 from typing import TypeVar
 
 import msgspec
@@ -27,7 +26,7 @@ class Client:
 
     async def page(self, url: str) -> Reply | Failure:
         """A page that answered 2xx, or why there is none."""
-        key = _key("page", url)
+        key = f"page {url}"
         outcome = await self._fetcher.flights.share((self._turn, key), lambda: self._page(key, url))
         if isinstance(outcome, Failure) or 200 <= outcome.status < 300:
             return outcome
@@ -37,7 +36,7 @@ class Client:
 
     async def call(self, service: Service, request: Request, read: Callable[[Reply], T]) -> T:
         """What `read` makes of a service's reply. It sees every status, redirects too, and may raise."""
-        key = _key(public_url(request), request.headers, request.json)
+        key = f"call {(public_url(request), request.headers, request.json)!a}"
         values: list[T] = []
 
         async def answer() -> Reply | Failure:
@@ -73,7 +72,3 @@ def read_json(reply: Reply, shape: type[T]) -> T:
         return msgspec.json.decode(reply.body, type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise SourceError(Failure("bad_reply", f"not the expected JSON: {error}", reply=reply)) from None
-
-
-def _key(*facts: object) -> str:
-    return blake2b(ascii(facts).encode(), digest_size=16).hexdigest()

@@ -151,7 +151,7 @@ async def _follow(start: str, hop: Callable[[URL], Awaitable[Reply | Failure]]) 
             return reply
         if "location" not in reply.headers or not (url := locate(reply.headers["location"], str(url))):
             return failure("redirect_invalid")
-    return failure("redirect_loop")
+    return failure("too_many_redirects")
 
 
 async def _retry(attempt: Callable[[], Awaitable[Reply | Failure]]) -> Reply | Failure:

@@ -9,22 +9,34 @@ LASTING = {
     "address_forbidden": "a private address; list its network in ENTRAWL_ALLOW_NETWORKS to fetch from it",
     "robots_forbidden": "the site's robots.txt forbids this page",
     "robots_too_slow": "the site's robots.txt asks for a longer Crawl-delay than a job can wait",
-    "redirect_loop": "the redirects never arrive at a page",
+    "too_many_redirects": "the redirects never arrive at a page",
     "redirect_invalid": "redirected to something that is not an http or https address",
     "unsupported_type": "not HTML, XML or text",
     "too_large": "the body is over the size limit",
     "bad_reply": "not valid HTTP, or its headers are over the size limit",
 }
 PASSING = {
-    "dns_failed": "the host's name does not resolve",
-    "connection_failed": "the host accepts no connection",
+    "dns_not_found": "there is no host of this name",
+    "dns_failed": "the host's name cannot be looked up; check this machine's network",
+    "connection_refused": "the host refuses connections",
+    "connection_failed": "the host cannot be reached",
     "tls_failed": "no secure connection: a bad certificate or handshake",
     "connection_lost": "the reply broke off or cannot be decoded",
     "timeout": "the reply took too long",
     "robots_unavailable": "the site's robots.txt cannot be read for now",
     "host_paused": "the host has asked to be left alone for now",
 }
-UNREACHED = frozenset({"address_forbidden", "dns_failed", "connection_failed", "tls_failed"})
+# No request was sent.
+UNREACHED = frozenset(
+    {
+        "address_forbidden",
+        "dns_not_found",
+        "dns_failed",
+        "connection_refused",
+        "connection_failed",
+        "tls_failed",
+    }
+)
 SLOW_DOWN = frozenset({429, 503})
 
 

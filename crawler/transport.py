@@ -1,6 +1,8 @@
 """One request on the wire, within limits of time and size. Pacing and redirects are the fetcher's."""
 
+import errno
 import re
+import socket
 import time
 from collections.abc import Awaitable, Callable
 from email.utils import parsedate_to_datetime
@@ -45,13 +47,10 @@ async def exchange(request: Awaitable[aiohttp.ClientResponse], read: Reader) -> 
     try:
         async with await request as response:
             return await read(response)
-    except aiohttp.ClientConnectorDNSError:
-        return failure("dns_failed")
     except aiohttp.ClientSSLError:
         return failure("tls_failed")
     except aiohttp.ClientConnectorError as error:
-        forbidden = isinstance(error.os_error, ForbiddenAddressError)
-        return failure("address_forbidden" if forbidden else "connection_failed")
+        return failure(_why_unreached(error.os_error))
     except aiohttp.ConnectionTimeoutError:
         return failure("connection_failed", "timed out")
     except TimeoutError:
@@ -103,6 +102,14 @@ def retry_after(reply: Reply) -> float | None:
     except (ValueError, OverflowError):
         return None
     return min(seconds, 86400) if seconds > 0 else None
+
+
+def _why_unreached(error: OSError) -> str:
+    if isinstance(error, ForbiddenAddressError):
+        return "address_forbidden"
+    if isinstance(error, socket.gaierror):
+        return "dns_not_found" if error.errno in {socket.EAI_NONAME, socket.EAI_NODATA} else "dns_failed"
+    return "connection_refused" if error.errno == errno.ECONNREFUSED else "connection_failed"
 
 
 def _secrets(request: Request) -> set[str]:

@@ -52,7 +52,7 @@ async def test_a_body_arrives_decoded_and_whole(redis_url, web, encoding, compre
         (page(bytes(200_000)), "too_large", False, 1),
         (page(b"%PDF", "application/pdf"), "unsupported_type", False, 1),
         (page(b"PK", "application/vnd.openxmlformats-officedocument"), "unsupported_type", False, 1),
-        (redirect("/"), "redirect_loop", False, 1),
+        (redirect("/"), "too_many_redirects", False, 1),
         (redirect("file:///page.html"), "redirect_invalid", False, 1),
         (redirect("http://[bad"), "redirect_invalid", False, 1),
         (status(302), "redirect_invalid", False, 1),
@@ -109,17 +109,20 @@ async def test_a_closed_port_and_a_false_https_have_their_reasons(redis_url, web
         async with open_client(redis_url, host_delay=100) as client:
             urls = [f"http://127.0.0.1:{unused.getsockname()[1]}/{number}" for number in range(50)]
             failures = await asyncio.gather(*map(client.page, urls))
-            assert {failure.reason for failure in failures} == {"connection_failed"}
+            assert {failure.reason for failure in failures} == {"connection_refused"}
             assert (await client.page(web.url("/").replace("http", "https"))).reason == "tls_failed"
 
 
-async def test_an_unknown_name_has_its_reason(redis_url, monkeypatch):
+@pytest.mark.parametrize(
+    ("code", "reason"), [(socket.EAI_NONAME, "dns_not_found"), (socket.EAI_AGAIN, "dns_failed")]
+)
+async def test_a_failed_look_up_has_its_reason(redis_url, monkeypatch, code, reason):
     def unknown(*_, **__):
-        raise socket.gaierror(socket.EAI_NONAME, "unknown")
+        raise socket.gaierror(code, "unknown")
 
     monkeypatch.setattr(socket, "getaddrinfo", unknown)
     async with open_client(redis_url) as client:
-        assert (await client.page("http://localhost/")).reason == "dns_failed"
+        assert (await client.page("http://localhost/")).reason == reason
 
 
 async def test_redirects_are_followed_as_written_and_without_cookies(redis_url, web):
@@ -138,7 +141,7 @@ async def test_a_chain_of_new_redirects_ends(redis_url, web):
     for number in range(20):
         web.add(f"/{number}", redirect(f"/{number + 1}"))
     async with open_client(redis_url) as client:
-        assert (await client.page(web.url("/0"))).reason == "redirect_loop"
+        assert (await client.page(web.url("/0"))).reason == "too_many_redirects"
     assert web.paths()[-1] == "/10"
 
 
