@@ -234,6 +234,13 @@ def upgrade() -> None:
     )
     op.create_index(op.f("replies_by_fetched_at"), "replies", ["fetched_at"], unique=False)
     op.create_table(
+        "sitelinks",
+        sa.Column("entity", KEY, nullable=False),
+        sa.Column("titles", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("entity"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "staged_rows",
         sa.Column("id", SERIAL, nullable=False),
         sa.Column("kind", KEY, nullable=False),
