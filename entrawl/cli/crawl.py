@@ -17,7 +17,7 @@ app = Typer()
 
 @app.command(epilog=examples("crawl https://example.org/", "crawl --file urls.txt --json > pages.jsonl"))
 def crawl(
-    urls: Annotated[list[str] | None, Argument(metavar="[URL]...", help="The pages.")] = None,
+    urls: Annotated[list[str] | None, Argument(metavar="URL", help="The pages.")] = None,
     file: Annotated[Path | None, Option(help="A list of URLs, or - for standard input.")] = None,
     extractor: Extractor = None,
     source: Sources = None,
