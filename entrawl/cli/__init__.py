@@ -14,7 +14,7 @@ from extractors.errors import EntrawlError, InputError
 # Each module has an `app` with its commands. This is their order in the help.
 MODULES = (
     *("entity", "song", "cooccur", "crawl", "imports"),
-    *("collection", "search", "export", "serve"),
+    *("collection", "evaluate", "search", "export", "serve"),
     *("jobs", "fleet", "doctor", "extract", "demo"),
 )
 

@@ -18,7 +18,7 @@ from workers.plan import Outcome
 if TYPE_CHECKING:
     from workers.context import Context
 
-KINDS = ("cooccur", "crawl", "entity", "imports", "song")
+KINDS = ("cooccur", "crawl", "entity", "evaluate", "imports", "song")
 
 StepFunction = Callable[["Context", Any, Any], Awaitable[Outcome]]
 
