@@ -17,7 +17,7 @@ SILENT = re.compile("[.'\"]")
 SPACES = re.compile(r"[\s\x00-\x1f_,:-]+")
 # + and # are no separators: C, C++ and C# are three things.
 SEPARATORS = re.compile(r"""^#|[\s\x00-\x1f!"$%&'()*,./:;<=>?@\[\\\]^_`{|}~«»·¡¿\u2010-\u205e、。・-]+""")
-DISAMBIGUATED = re.compile(r"(.*[^\s_])[\s_]+\(([^()]+)\)")
+DISAMBIGUATED = re.compile(r"(.*[^\s_])[\s_]++\(([^()]++)\)")
 
 
 def fold(text: str) -> str:

@@ -35,6 +35,8 @@ def table(header, pattern):
         f"Bands to look up\nName\n{PLAIN}",
         f"Bands\nfor the talk\nin May\n\nName\n{PLAIN}",
         table("name,,", "{},,") + "\n,,\n",
+        table("name,", "{},a note with no heading"),
+        f"{'-' * 80}\n{PLAIN}",
         table("Id,Entity,Note", "1,{},x"),
         table("sep=;\nMy list;;\n;;\nid;Name;note", "1;{};"),
         table("name\tnote", '{}\t"two\nlines"'),
@@ -120,7 +122,7 @@ def test_a_list_of_names_is_no_list_of_urls():
 
 
 def test_files_that_are_missing_or_too_large(tmp_path, monkeypatch):
-    monkeypatch.setattr(lists, "MAX_LIST_BYTES", 10)
+    monkeypatch.setattr(lists.text, "MAX_LIST_BYTES", 10)
     with pytest.raises(InputError, match="No such file"):
         read_list_file(tmp_path / "names.txt")
     (tmp_path / "names.txt").write_text(PLAIN)

@@ -1,0 +1,90 @@
+"""From a list's bytes to its text, and from its text to cells."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+from extractors.errors import InputError
+
+MAX_LIST_BYTES = 64 * 2**20  # Over a million names. Lists are held in memory.
+# A short list is too little evidence to tell more code pages apart.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+BINARY = {
+    b"PK\x03\x04": "a workbook or a zip file",
+    b"\xd0\xcf\x11\xe0": "an Excel or Word file",
+    b"%PDF-": "a PDF file",
+    b"{\\rtf": "rich text",
+    b"\x1f\x8b": "compressed",
+}
+INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\ufeff\u200b\x1a]")  # Terminal colours too.
+# Excel's note of its separator, comments, and Markdown's fences and table rules.
+NOT_DATA = re.compile(r'^(?:"?sep=.?"?|#(?: .*)?|```\w*|[|: ]*+---[|: -]*+)$', re.MULTILINE)
+
+DASH = " - "
+WHOLE_LINE = "\n"
+QUOTED = r' *+"(?P<quoted>(?:[^"]++|"")*+)" *?'
+
+
+def read_list_file(path: Path) -> bytes:
+    """All of the file, or enough to know that it is too large."""
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_LIST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}; check the path") from error
+
+
+def decode(data: bytes | str, origin: str) -> str:
+    """Lines that hold no data are left blank, so that the others keep their numbers."""
+    if len(data) > MAX_LIST_BYTES:
+        raise InputError(f"{origin} is over the limit of {MAX_LIST_BYTES // 2**20} MiB; split it")
+    advice = "save it as CSV or plain text in UTF-8"
+    text: str | None
+    if isinstance(data, str):
+        text = data
+    elif kind := next((kind for mark, kind in BINARY.items() if data.startswith(mark)), None):
+        raise InputError(f"{origin} is {kind}, not a text list; {advice}")
+    else:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5, preemptive_behaviour=False).best()
+        text = None if match is None else str(match)
+    if text is None or "\0" in text:
+        raise InputError(f"{origin} is binary or in an unknown encoding; {advice}")
+    lines = INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    return NOT_DATA.sub("", unicodedata.normalize("NFC", lines))
+
+
+def records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not blank, with its line.
+
+    Unlike `csv`, this keeps the quotes of `"Weird Al" Yankovic`, which do not enclose the cell.
+    """
+    line, cells, breaks = 1, [], 0
+    for match in _cell_pattern(separator).finditer(text):
+        quoted, bare, end = match.groups()
+        cells.append(" ".join((bare if quoted is None else quoted.replace('""', '"')).split()))
+        breaks += match[0].count("\n")
+        if end is not None:
+            if any(cells):
+                yield line, cells
+            line, cells, breaks = line + breaks, [], 0
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    """Without the empty cells at the end."""
+    size = len(cells)
+    while size and not cells[size - 1]:
+        size -= 1
+    return cells[:size]
+
+
+def _cell_pattern(separator: str) -> re.Pattern[str]:
+    if separator == WHOLE_LINE:
+        # A spreadsheet pads a single column with the separators of its empty neighbours.
+        bare, after = r"(?:[,;\t]*+[^,;\t\n]++)*+", r"[,;\t]*+(?P<end>$\n?)"
+    else:
+        between = " [-–—] " if separator == DASH else re.escape(separator)
+        bare, after = rf"(?:(?!{between}).)*+", rf"{between}|(?P<end>$\n?)"
+    return re.compile(rf"(?:{QUOTED}|(?P<bare>{bare}))(?:{after})", re.MULTILINE)
