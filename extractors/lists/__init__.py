@@ -7,10 +7,20 @@ from msgspec import Struct
 
 from extractors.errors import InputError
 from extractors.lists.layout import Column, Layout, find_layout
-from extractors.lists.text import decode, read_list_file, records, trimmed
+from extractors.lists.text import MAX_LIST_BYTES, decode, read_list_file, records, trimmed
 from extractors.uris import unify
 
-__all__ = ["NAME", "Column", "Row", "read_list_file", "read_names", "read_table", "read_urls", "with_scheme"]
+__all__ = [
+    "MAX_LIST_BYTES",
+    "NAME",
+    "Column",
+    "Row",
+    "read_list_file",
+    "read_names",
+    "read_table",
+    "read_urls",
+    "with_scheme",
+]
 
 NAME = Column(
     "name",

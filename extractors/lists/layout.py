@@ -93,7 +93,11 @@ def _guess_separator(text: str, columns: Sequence[Column], origin: str) -> str:
     for separator in (";", "|", ","):
         rows = splits[separator]
         seconds = [cells[1] for cells in rows if any(cells[1:])]
-        if second and second.pattern and any(re.fullmatch(second.pattern, one, re.I) for one in seconds):
+        if (
+            second
+            and second.pattern
+            and any(re.fullmatch(second.pattern, one, re.IGNORECASE) for one in seconds)
+        ):
             return separator
         in_urls = all(re.fullmatch(r"https?://[^/,;|]+/\S*", separator.join(cells)) for cells in rows)
         if len(seconds) == len(rows) > 1 and not (separator == "," and prose) and not in_urls:
