@@ -19,6 +19,7 @@ STEM = 5  # Letters: "chemist" meets "chemistry" and "Chemiker", but "composer" 
 SHORTEST_WORD = 4  # Letters. Shorter words are mostly articles and prepositions, in any language.
 REACH = 300  # Characters on each side of a mention in which words count.
 MENTIONS = 8  # Only the first ones are read: a page says early whom it is about.
+OPENING = 500  # Characters. A page that has the name once, and later than this, only mentions it.
 LONGEST_TEXT = 50_000  # Characters read of a page.
 FAMOUS = 10  # Sitelinks. With these, and `LEAD` times any rival's, an entity is what its name means.
 LEAD = 4
@@ -104,8 +105,12 @@ class Judge:
             return None if "".join(self._label) in uri.key else False
         nearby = (folded[max(0, start - REACH) : end + REACH].split() for start, end in places)
         found = _stems(heading.split()).union(*map(_stems, nearby))
-        if (verdict := self._weigh(found)) is not None:
-            return verdict
+        verdict = self._weigh(found)
+        is_passing = len(places) == 1 and places[0][0] > len(heading) + OPENING
+        if verdict is False or is_passing:
+            return False
+        if verdict:
+            return True
         is_defined = self._own and any(_DEFINING.match(folded, end) for _, end in places)
         return True if is_sure and not self.is_contested and not is_defined else None
 

@@ -73,6 +73,10 @@ def of_uri(connection: Connection, uri: str) -> dict[int, StoredDocument]:
     return _select(connection, documents.c.uri == uri)
 
 
+def any_imported(connection: Connection) -> bool:
+    return connection.scalar(select(documents.c.id).where(documents.c.file.is_not(None)).limit(1)) is not None
+
+
 def after(connection: Connection, last_id: int, limit: int) -> dict[int, StoredDocument]:
     return _select(connection, documents.c.id > last_id, limit)
 

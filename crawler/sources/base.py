@@ -46,7 +46,12 @@ class Query(Struct, frozen=True):
     phrases: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
     year: int | None = None
-    lang: str = "en"
+    lang: str = "en"  # The code of a Wikipedia.
+
+    @property
+    def language(self) -> str:
+        """The code that other engines know."""
+        return "en" if self.lang == "simple" else self.lang.partition("-")[0]
 
 
 class Hit(Struct, frozen=True):

@@ -29,13 +29,16 @@ class PywbArchive(Archive):
                 break
             since = {"from": int(page[-1].timestamp[:4]) + 1}
         return [
-            Capture(row.url, row.timestamp, f"{self.base}{self.view_path}/{row.timestamp}/{row.url}")
+            Capture(row.url, row.timestamp, self.link(row.timestamp, row.url))
             for row in first_of_each_year(rows)
         ]
 
     async def read(self, client: Client, url: str) -> Reply | None:
         rows = good_rows(await self._rows(client, url, {"limit": LATEST_ROWS, "sort": "reverse"}))
         return await replay(client, self.service, self.base + self.raw_path, rows[-1]) if rows else None
+
+    def link(self, timestamp: str, url: str) -> str:
+        return f"{self.base}{self.view_path}/{timestamp}/{url}"
 
     async def _rows(self, client: Client, url: str, query: dict[str, str | int]) -> list[Row]:
         request = Request(self.base + self.index_path, {"url": literal(url), "output": "json", **query})

@@ -29,7 +29,7 @@ class Searxng(WebEngine):
 
     def request(self, text: str, query: Query, cursor: Cursor) -> Request:
         return Request(
-            self.endpoint, {"q": text, "format": "json", "pageno": cursor.page, "language": query.lang}
+            self.endpoint, {"q": text, "format": "json", "pageno": cursor.page, "language": query.language}
         )
 
     def parse(self, reply: Reply, query: Query, cursor: Cursor) -> Batch:

@@ -31,7 +31,7 @@ class Serper(WebEngine):
     page_size = 10
 
     def request(self, text: str, query: Query, cursor: Cursor) -> Request:
-        body = {"q": text, "page": cursor.page, "hl": query.lang, "autocorrect": False}
+        body = {"q": text, "page": cursor.page, "hl": query.language, "autocorrect": False}
         return Request(self.endpoint, json=body, secret_headers={"X-API-KEY": self.key})
 
     def parse(self, reply: Reply, query: Query, cursor: Cursor) -> Batch:

@@ -20,8 +20,16 @@ TROUBLES_SHOWN = 3
 
 
 def start(
-    api: Base, plan: Plan, show: Callable[[Iterable[R]], None], *, detach: bool, dry_run: bool, json: bool
+    api: Base,
+    plan: Plan,
+    show: Callable[[Iterable[R]], None],
+    *,
+    detach: bool,
+    dry_run: bool,
+    json: bool,
+    preview: Callable[[Job[R]], None] | None = None,
 ) -> None:
+    """`preview` is called again and again while the job runs."""
     if dry_run:
         _print_estimates(plan, json)
         return
@@ -35,12 +43,14 @@ def start(
     if detach:
         print_json([{"id": job.id} if json else job.id])
     else:
-        see_through(job, print_json if json else show)
+        see_through(job, print_json if json else show, preview)
 
 
-def see_through(job: Job[R], show: Callable[[Iterable[R]], None]) -> None:
+def see_through(
+    job: Job[R], show: Callable[[Iterable[R]], None], preview: Callable[[Job[R]], None] | None = None
+) -> None:
     try:
-        progress = watch(job, work=True)
+        progress = watch(job, True, lambda progress: preview(job) if preview and progress.active else None)
     except KeyboardInterrupt:
         note(f"Stopped. `entrawl retry {job.id}` resumes the job, and `entrawl cancel {job.id}` drops it.")
         raise

@@ -17,7 +17,7 @@ from typing import Any, Self
 
 from aiohttp import web
 
-from crawler.sources.registry import source_names
+from crawler.sources.registry import source_class, source_names
 from entrawl.demo.content import Content, Item, Page
 from entrawl.demo.services import SERVICES
 
@@ -57,7 +57,7 @@ class Web:
             chosen = name in (sources or SERVICES)
             if name in SERVICES:
                 limits = {f"{prefix}RATE": "0", f"{prefix}CONCURRENCY": "0"}
-                variables |= {f"{prefix}URL": f"{self.origin}/{name}", **limits}
+                variables |= {f"{prefix}URL": f"{self.origin}/{name}{source_class(name).path}", **limits}
             if name != "local":
                 variables[f"{prefix}ENABLED"] = str(chosen and name in SERVICES).lower()
         return variables

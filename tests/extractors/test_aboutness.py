@@ -90,6 +90,12 @@ def test_words_far_from_the_name_do_not_count():
     assert Judge(SHARED).judge(unify("http://news.example/1"), "News", text) is None
 
 
+@pytest.mark.parametrize(("mentions", "verdict"), [(1, False), (2, True)])
+def test_a_passing_mention_is_not_enough(mentions, verdict):
+    text = "The festival had many guests. " * 40 + "The cellist Mira Voss played. " * mentions
+    assert Judge(ALONE).judge(unify("http://news.example/1"), "Festival", text) is verdict
+
+
 def test_keyword_tells_the_entity_from_its_rivals():
     assert Judge(SHARED).keyword() == "cellist"
     assert Judge(Profile(["Nils Orn"])).keyword() is None
