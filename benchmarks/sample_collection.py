@@ -3,8 +3,12 @@
 import random
 from collections.abc import Iterator
 
+from extractors.packing import pack
+from extractors.uris import Uri
 from uristore.captures import YearCapture
+from uristore.documents import StoredDocument
 from uristore.entities import TYPES
+from uristore.replies import KeptReply, digest
 from uristore.rows import Row, save
 from uristore.store import Store
 from uristore.subjects import Link, Subject, name_rows
@@ -26,6 +30,7 @@ def generate(store: Store, entities: int) -> None:
         with store.write() as connection:
             numbers = range(start, min(start + 5000, entities))
             save(connection, (row for number in numbers for row in _entity(number, chance)))
+            save(connection, (row for number in numbers[::10] for row in _page(number, chance)))
 
 
 def _entity(number: int, chance: random.Random) -> Iterator[Row]:
@@ -53,3 +58,19 @@ def _entity(number: int, chance: random.Random) -> Iterator[Row]:
             years = 0 if wiki else year_bits([chance.randint(2000, 2020)])
             subject = title if source == "wikipedia" else qid
             yield Vote(subject, key, source, f"https://{key}", vote, SEEN, SEEN, years=years)
+
+
+def _page(number: int, chance: random.Random) -> Iterator[Row]:
+    uri = Uri(f"pages.example/{number}", f"https://pages.example/{number}")
+    text = " ".join(chance.choices(SYLLABLES, k=1000))
+    html = pack(f"<title>{name(number)}</title>{f'<p>{text}</p>' * 10}".encode())
+    yield StoredDocument.of(uri, name(number), text, "2020-01-01")
+    yield KeptReply(
+        key=digest(uri.url),
+        page=uri.url,
+        url=uri.url,
+        status=200,
+        fetched_at=SEEN,
+        headers=b"{}",
+        packed=html,
+    )

@@ -2,16 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from heapq import nsmallest
 from math import log2
+from zlib import crc32
 
 from msgspec import Struct
-from sqlalchemy import Connection
+from sqlalchemy import Connection, exists, func, select
 
 from extractors.uris import unify
 from uristore import summaries
 from uristore.ballots import Ballot, read_ballots
-from uristore.entities import Entity
+from uristore.entities import BATCH, Entity, of_subjects
 from uristore.ranking import best_votes, evidence, is_hidden
+from uristore.schema.collection import links, subjects, votes
 from uristore.statistics import Coverage, Overlap, Totals
 from uristore.store import Store
 from uristore.tally import ALL, INDEPENDENT, independent, profiles
@@ -73,10 +76,10 @@ class Placings:
 
     def add(self, kind: str, ballots: Iterable[Ballot]) -> None:
         uris = [_independent_votes(ballot) for ballot in _by_evidence(ballots)]
-        shared = [votes for votes in uris if len(votes) > 1]
-        for source in {source for votes in shared for source in votes}:
+        shared = [named for named in uris if len(named) > 1]
+        for source in {source for named in shared for source in named}:
             ranks = [rank for rank, at in enumerate(_merged_without(source, uris), 1) if source in uris[at]]
-            reciprocal = sum(1 / rank for rank in ranks) / sum(source in votes for votes in uris)
+            reciprocal = sum(1 / rank for rank in ranks) / sum(source in named for named in uris)
             gain = sum(1 / log2(1 + rank) for rank in ranks) / len(ranks)
             for cell in (ALL, source), (kind, source):
                 self.reciprocal[cell] += reciprocal
@@ -106,6 +109,19 @@ def evaluate(store: Store) -> Evaluation:
 def latest(store: Store) -> Evaluation | None:
     """Quick at any size. None for a large collection that has never been evaluated."""
     return summaries.recall(store, Evaluation, _evaluate)
+
+
+def sample(connection: Connection, engine: str, size: int) -> list[Entity]:
+    """Entities with a URI from another source, drawn alike each time so that kept replies serve again."""
+    voted = exists().where(votes.c.subject == subjects.c.key, votes.c.source != engine)
+    owners = select(func.coalesce(links.c.entity, subjects.c.key)).distinct().where(voted)
+    keys = connection.scalars(
+        owners.outerjoin_from(subjects, links, links.c.subject == subjects.c.key),
+        execution_options={"yield_per": BATCH},
+    )
+    drawn = nsmallest(size, keys, key=lambda key: crc32(key.encode()))
+    pages = (of_subjects(connection, drawn[at : at + BATCH]) for at in range(0, len(drawn), BATCH))
+    return [entity for page in pages for entity in page.values()]
 
 
 def agreement(connection: Connection, entity: Entity, engine: str, urls: Iterable[str]) -> Agreement:
@@ -155,7 +171,7 @@ def _independent_votes(ballot: Ballot) -> Votes:
 
 def _merged_without(source: str, uris: Sequence[Votes]) -> list[int]:
     """The places in `uris` of those that other sources name, best first. Ties keep their order."""
-    scores = [sum(votes.values()) - votes.get(source, 0) for votes in uris]
+    scores = [sum(named.values()) - named.get(source, 0) for named in uris]
     return sorted((at for at, score in enumerate(scores) if score), key=scores.__getitem__, reverse=True)
 
 

@@ -12,6 +12,7 @@ from uristore.store import Store
 from uristore.tally import ALL, UNTYPED, Profile, Sources, independent, profiles
 
 TYPE_ORDER = (ALL, *TYPES, UNTYPED)
+RECOUNTED = 200_000  # Rows. Up to here counting again takes about a second.
 
 
 class Coverage(Struct, frozen=True):
@@ -85,8 +86,16 @@ class Totals:
 
 
 def statistics(store: Store) -> Statistics:
-    """Exact for a small collection. A large one gives its kept figures, which say if they are stale."""
-    return summaries.recall(store, Statistics, _count) or refresh(store)
+    """Exact if that is quick. A large collection gives its kept figures, which say if they are stale."""
+    kept = latest(store)
+    with store.read() as connection:
+        due = kept is None or (kept.stale and summaries.has_fewer(connection, RECOUNTED))
+    return kept if kept and not due else refresh(store)
+
+
+def latest(store: Store) -> Statistics | None:
+    """Quick at any size. None for a large collection that has never been counted."""
+    return summaries.recall(store, Statistics, _count)
 
 
 def refresh(store: Store) -> Statistics:

@@ -13,7 +13,7 @@ from uristore.schema.base import facts
 from uristore.schema.collection import subjects, votes
 from uristore.store import Store
 
-SMALL = 50_000  # Rows. Up to here a pass takes a fraction of a second.
+SMALL = 20_000  # Rows. Up to here a pass is quick enough for a web page.
 UNCHANGED = "unchanged since"
 _FORGET = f"DELETE FROM {facts.name} WHERE name = '{UNCHANGED}'"
 
@@ -49,7 +49,7 @@ def outdate(connection: Connection) -> None:
 def recall(store: Store, kind: type[S], count: Callable[[Connection], S]) -> S | None:
     """Live figures for a small collection; for a large one the kept ones, if there are any."""
     with store.read() as connection:
-        if _is_small(connection):
+        if has_fewer(connection, SMALL):
             return msgspec.structs.replace(count(connection), counted_at=time.time())
         kept = _fact(connection, kind.__name__)
         since = _fact(connection, UNCHANGED)
@@ -75,11 +75,11 @@ def refresh(store: Store, count: Callable[[Connection], S]) -> S:
     return summary
 
 
+def has_fewer(connection: Connection, rows: int) -> bool:
+    heads = (select(literal(1)).select_from(table).limit(rows).subquery() for table in (votes, subjects))
+    return all(connection.scalar(select(func.count()).select_from(head)) != rows for head in heads)
+
+
 def _fact(connection: Connection, name: str) -> str | None:
     value: str | None = connection.scalar(select(facts.c.value).where(facts.c.name == name))
     return value
-
-
-def _is_small(connection: Connection) -> bool:
-    heads = (select(literal(1)).select_from(table).limit(SMALL).subquery() for table in (votes, subjects))
-    return all(connection.scalar(select(func.count()).select_from(head)) != SMALL for head in heads)

@@ -105,9 +105,10 @@ def test_a_large_collection_gives_kept_figures_that_say_when_they_are_stale(stor
         return counted.uris, counted.stale
 
     monkeypatch.setattr(summaries, "SMALL", 2)
+    monkeypatch.setattr(statistics, "RECOUNTED", 2)
     monkeypatch.setattr(entities, "BATCH", 2)
     fill(store, *PAPER)
-    assert evaluation.latest(store) is None
+    assert evaluation.latest(store) is statistics.latest(store) is None
     assert state() == state() == (6, False)
     fill(store, vote("Q3", "g.example", "gwa", 3))
     evaluation.evaluate(store)
@@ -119,6 +120,9 @@ def test_a_large_collection_gives_kept_figures_that_say_when_they_are_stale(stor
         assert state()[1]
         statistics.refresh(store)
         assert state() == (uris, False)
+    monkeypatch.setattr(statistics, "RECOUNTED", 100)
+    fill(store, vote("Q3", "h.example", "gwa", 3))
+    assert state() == (8, False)
 
 
 def test_a_write_during_the_count_leaves_it_stale(store):

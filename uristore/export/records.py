@@ -12,7 +12,7 @@ from uristore import entities
 from uristore.ballots import Capture, read_ballots
 from uristore.entities import Entity
 from uristore.ranking import Reason, curators, is_hidden, rank
-from uristore.schema.pages import documents, pages
+from uristore.schema.pages import documents
 from uristore.subjects import KEYS_IN_QUERY
 
 STREAMED = 100  # Rows with bodies that are held at once.
@@ -115,20 +115,14 @@ def document_records(connection: Connection, batches: Batches | None) -> Iterato
     query = select(*columns).order_by(documents.c.id).execution_options(yield_per=STREAMED)
     queries = iter([query])
     if batches is not None:
-        ids = sorted(
-            {one for keys in uri_keys(connection, batches) for one in _document_ids(connection, keys)}
+        found = (
+            select(documents.c.id).where(documents.c.uri.in_(keys)) for keys in uri_keys(connection, batches)
         )
+        ids = sorted({number for query in found for number in connection.scalars(query)})
         queries = (query.where(documents.c.id.in_(piece)) for piece in _pieces(ids, KEYS_IN_QUERY))
     for part in queries:
         for uri, url, title, date, file, offset, packed in connection.execute(part):
             yield DocumentRecord(display(uri, [url]), url, title, date, file, offset, unpack(packed).decode())
-
-
-def _document_ids(connection: Connection, keys: list[str]) -> Iterable[int]:
-    # A page that redirects has its text under the address at which it ended.
-    redirected = select(pages.c.document).where(pages.c.uri.in_(keys))
-    found = documents.c.uri.in_(keys) | documents.c.digest.in_(redirected)
-    return connection.scalars(select(documents.c.id).where(found))
 
 
 def _pieces(values: list[T], size: int) -> list[list[T]]:

@@ -1,4 +1,4 @@
-"""The pages that were fetched, as a WARC 1.1 file with each record in a gzip member of its own."""
+"""The pages that were fetched, as a WARC 1.1 file."""
 
 import time
 from base64 import b32encode
@@ -24,20 +24,30 @@ description: Bodies are decoded and headers selected. A chain of redirects is wr
 HTTP = "application/http; msgtype=response"
 
 
-def write_warc(file: BinaryIO, connection: Connection, batches: Batches | None) -> int:
+def write_warc(file: BinaryIO, connection: Connection, batches: Batches | None, *, compress: bool) -> int:
     """The pages at the entities' URIs, or all. Gives their number."""
-    file.write(_record("warcinfo", time.time(), {"Content-Type": "application/warc-fields"}, NOTE))
-    wanted = None if batches is None else {key for keys in uri_keys(connection, batches) for key in keys}
+
+    def write(record: bytes) -> None:
+        file.write(igzip.compress(record) if compress else record)
+
+    wanted = None if batches is None else _fetched_keys(connection, batches)
+    write(_record("warcinfo", time.time(), {"Content-Type": "application/warc-fields"}, NOTE))
     count = 0
     for asked, url, status, fetched_at, headers, packed in _pages(connection, wanted):
-        fields = msgspec.json.decode(headers, type=dict[str, str])
-        file.write(_response(url, fetched_at, status, fields, unpack(packed)))
+        write(_response(url, fetched_at, status, msgspec.json.decode(headers), unpack(packed)))
         first, last = unify(asked), unify(url)
         # Replay tools unify addresses too, so a redirect between two spellings would lead to itself.
         if first and last and first.key != last.key:
-            file.write(_response(first.url, fetched_at, 302, {"location": url}, b""))
+            write(_response(first.url, fetched_at, 302, {"location": url}, b""))
         count += 1
     return count
+
+
+def _fetched_keys(connection: Connection, batches: Batches) -> set[str]:
+    """Memory grows with the pages that were fetched, not with the entities' URIs."""
+    asked = connection.scalars(select(replies.c.page).where(replies.c.page.is_not(None)))
+    fetched = {uri.key for url in asked if (uri := unify(url))}
+    return {key for keys in uri_keys(connection, batches) for key in fetched.intersection(keys)}
 
 
 def _pages(
@@ -47,7 +57,7 @@ def _pages(
     # Services' replies have no `page`, and a failure without a reply has no status.
     query = select(*columns).where(replies.c.page.is_not(None), replies.c.status > 0)
     for row in connection.execute(query.order_by(replies.c.fetched_at).execution_options(yield_per=STREAMED)):
-        if wanted is None or any((uri := unify(url)) and uri.key in wanted for url in row[:2]):
+        if wanted is None or ((uri := unify(row.page)) and uri.key in wanted):
             yield row._tuple()
 
 
@@ -67,7 +77,7 @@ def _record(kind: str, at: float, fields: Mapping[str, str], block: bytes) -> by
         **fields,
         "Content-Length": str(len(block)),
     }
-    return igzip.compress(b"".join((_head("WARC/1.1", headers), block, b"\r\n\r\n")))
+    return b"".join((_head("WARC/1.1", headers), block, b"\r\n\r\n"))
 
 
 def _head(first: str, headers: Mapping[str, str]) -> bytes:
