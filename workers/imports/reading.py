@@ -1,0 +1,158 @@
+"""An import's first step: from files to rows, with a checkpoint in every commit."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from extractors.datasets.compression import read_blocks
+from extractors.datasets.formats import Kind
+from extractors.datasets.records import Damage, Record, Records
+from extractors.document import Extractor
+from extractors.errors import InputError
+from uristore import evidence
+from uristore.staging import Loader
+from uristore.store import Store
+from workers.imports import pages, subjects
+from workers.imports.files import File, examine, open_file
+from workers.imports.harvest import Batch, Harvest, Parsed, lost, parse
+from workers.imports.matching import known_keys
+from workers.imports.origin import Origin, read_origin
+from workers.imports.pool import Pool
+from workers.imports.report import ImportReport
+from workers.imports.staged import STAGED
+from workers.plan import to_json
+
+# A checkpoint counts chunks, so a file must be cut in the same places when an import resumes.
+CHUNK_BYTES = 2**20
+CHUNK_RECORDS = 5000
+TICK_SECONDS = 0.5  # Between reports of progress, which is also when a cancellation is noticed.
+REDONE_SHARE = 0.05  # Of the time so far, at most, is lost to a kill. Larger commits load faster.
+
+Convert = Callable[[Harvest, Origin, Record], None]
+Advance = Callable[[Connection, int, str], None]  # Stores the bytes read and the checkpoint.
+
+
+class Options(Struct):
+    kind: Kind
+    lang: str | None
+    extractor: Extractor
+    files: list[File]
+    machine: str
+    names: int  # Known at the start, for the kinds that match them. With more, a repeat starts afresh.
+    notes: list[str]
+
+
+class Checkpoint(Struct):
+    report: ImportReport
+    file: int = 0
+    chunks: int = 0  # Of that file, that are committed.
+
+
+class Chunk(Struct):
+    origin: Origin
+    unit: str
+    file: int
+    number: int
+    position: int  # Bytes of all the files.
+    records: int
+    damage: list[Damage]
+
+
+def read_files(store: Store, job: int, options: Options, at: Checkpoint, advance: Advance) -> Checkpoint:
+    loader, batch = Loader(store, STAGED), Batch()
+    started = committed = ticked = time.monotonic()
+    saved = to_json(at)
+
+    def commit(position: int) -> str:
+        with store.write() as connection:
+            loader.save(connection, batch.rows)
+            evidence.touch(connection, job, bytes(batch.touched))
+            advance(connection, position, checkpoint := to_json(at))
+        return checkpoint
+
+    with closing(Pool(partial(_parse, _converter(store, options)), lost)) as pool:
+        for chunk, results in pool.map(_chunks(options, at.file, at.chunks)):
+            batch.add(results)
+            _note(at, chunk, results)
+            now = time.monotonic()
+            if batch.full or now - committed > max(TICK_SECONDS, (now - started) * REDONE_SHARE):
+                saved = commit(chunk.position)
+                batch = Batch()
+                committed = ticked = time.monotonic()
+            elif now - ticked > TICK_SECONDS:
+                with store.write() as connection:
+                    advance(connection, chunk.position, saved)
+                ticked = now
+    commit(sum(file.size for file in options.files))
+    return at
+
+
+def _converter(store: Store, options: Options) -> Convert:
+    if options.kind == "warc":
+        return partial(pages.from_warc, known_keys(store, "warc"), options.extractor)
+    if options.kind == "bookmarks":
+        return partial(pages.from_bookmarks, known_keys(store, "bookmarks"))
+    return {
+        "entities": subjects.from_list,
+        "wikipedia": subjects.from_wikipedia,
+        "dbpedia": subjects.from_dbpedia,
+        "wikidata": subjects.from_wikidata,
+        "cdx": pages.from_cdx,
+        "documents": pages.from_documents,
+    }[options.kind]
+
+
+def _parse(convert: Convert, chunk: Chunk, records: list[Record]) -> Parsed:
+    return parse(convert, chunk.origin, records)
+
+
+def _chunks(options: Options, first_file: int, done: int) -> Iterator[tuple[Chunk, list[Record]]]:
+    before = sum(file.size for file in options.files[:first_file])
+    for index, file in islice(enumerate(options.files), first_file, None):
+        found, head = examine(file, options.kind)
+        if Path(file.path).stat().st_mtime != file.modified:
+            raise InputError(f"{file.path} has changed since this import was started; import it again")
+        origin = read_origin(file, found, head, options.lang)
+        with open_file(file) as stream:
+            cut = enumerate(cut_chunks(found.split(read_blocks(stream))), 1)
+            for number, (records, damage) in islice(cut, done if index == first_file else 0, None):
+                yield (
+                    Chunk(origin, found.unit, index, number, before + stream.tell(), len(records), damage),
+                    records,
+                )
+        before += file.size
+
+
+def cut_chunks(split: Records) -> Iterator[tuple[list[Record], list[Damage]]]:
+    records: list[Record] = []
+    damage: list[Damage] = []
+    size = 0
+    for record in split:
+        if isinstance(record, tuple):
+            records.append(record)
+            size += len(record[1])
+        else:
+            damage.append(record)
+        if size >= CHUNK_BYTES or len(records) + len(damage) >= CHUNK_RECORDS:
+            yield records, damage
+            records, damage, size = [], [], 0
+    if records or damage:
+        yield records, damage
+
+
+def _note(at: Checkpoint, chunk: Chunk, results: list[Parsed]) -> None:
+    at.file, at.chunks = chunk.file, chunk.number
+    counts, damage = Counter(at.report.counts), chunk.damage
+    for parsed in results:
+        counts.update(parsed.counts)
+        damage += parsed.damage
+    at.report.records += chunk.records
+    at.report.counts = dict(counts)
+    at.report.add_damage(chunk.origin.name, chunk.unit, damage)
