@@ -52,6 +52,31 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest"),
     )
     op.create_table(
+        "cooccurrence_answers",
+        sa.Column("run", sa.BigInteger(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=False),
+        sa.Column("pairs", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("run", "position"),
+    )
+    op.create_table(
+        "cooccurrence_passages",
+        sa.Column("run", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("snippet", sa.Text(), nullable=False),
+        sa.Column("document", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("run", "number"),
+    )
+    op.create_table(
+        "cooccurrence_runs",
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("facts", sa.Text(), nullable=False),
+        sa.Column("vocabulary", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "curations",
         sa.Column("subject", KEY, nullable=False),
         sa.Column("uri", KEY, nullable=False),
