@@ -75,7 +75,7 @@ def write_dumps(folder: Path, scale: float) -> Dumps:
             claims += [CLAIM.format("P856", site, "url")] * (count > 0)
             items.write(ITEM.format(number, title, ",".join(claims)))
         bookmarks.writelines(
-            f"2009-03-0{1 + user}\tu{number + user}\t{site}saved/{at}\t{first}_{last}\tband\t{words[at % WORDS]}\n"
+            f"2009-03-01\tu{number + user}\t{site}saved/{at}\t{first}_{last}\tband\t{words[at % WORDS]}\n"
             for at in range(bookmarked)
             for user in range(1 + 5 // (at + 1))
         )

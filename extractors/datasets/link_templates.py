@@ -52,7 +52,8 @@ TEMPLATES = {name: address for address, names in ADDRESSES.items() for name in n
 # These take an address, which editors often write without its scheme.
 OFFICIAL = re.compile(
     r"official(?: ?website| site| homepage| url)?|url|offizielle website|site officiel|página web|"
-    r"sitio oficial|sito ufficiale|(?:site )?oficial|официальный сайт|公式サイト|官方网站|官方網站|공식 웹사이트"
+    r"sitio oficial|sito ufficiale|(?:site )?oficial|официальный сайт|"
+    r"公式サイト|官方网站|官方網站|공식 웹사이트"
 )
 # Arguments that choose another kind of page.
 VARIANTS = {

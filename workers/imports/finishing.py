@@ -15,7 +15,7 @@ from sqlalchemy import Connection
 from extractors.datasets.formats import Kind
 from extractors.datasets.records import Record
 from extractors.wikipedia import subject_key
-from uristore import evidence, identifiers, naming
+from uristore import endorsements, identifiers, naming
 from uristore.entities import Entity, of_subjects
 from uristore.rows import Row, save
 from uristore.staging import Loader
@@ -151,7 +151,9 @@ def _join_listed(store: Store) -> Stage:
 def _derive(store: Store, kind: str, job: int | None) -> Stage:
     """The votes of the entities that this job has evidence for, or without a job, that anything has."""
     with store.read() as connection:
-        keys = Sieve(evidence.touched(connection, job) if job else hash_keys(evidence.keys(connection, kind)))
+        keys = Sieve(
+            endorsements.touched(connection, job) if job else hash_keys(endorsements.keys(connection, kind))
+        )
         subjects = matching.subjects_named(connection, kind, keys) if keys else []
     if subjects and kind == "warc":
         _mark_cited(store)
@@ -165,20 +167,22 @@ def _derive(store: Store, kind: str, job: int | None) -> Stage:
         with store.write() as connection:
             lock(connection, "derived votes")  # Or an import that saw less evidence could write last.
             if kind == "warc":
-                evidence.replace_votes(connection, members, ("gwa", "gww"), _anchor_votes(connection, names))
+                endorsements.replace_votes(
+                    connection, members, ("gwa", "gww"), _anchor_votes(connection, names)
+                )
             else:
-                evidence.replace_votes(
+                endorsements.replace_votes(
                     connection, members, ("bookmarks",), _bookmark_votes(connection, names)
                 )
         yield start / len(subjects)
     if job:
         with store.write() as connection:
-            evidence.forget_touched(connection, job)
+            endorsements.forget_touched(connection, job)
 
 
 def _mark_cited(store: Store) -> None:
     with store.read() as reading:
-        cited = evidence.newly_cited(reading)
+        cited = endorsements.newly_cited(reading)
         while pages := list(islice(cited, ROWS_AT_ONCE)):
             with store.write() as connection:
                 save(connection, pages)
@@ -190,7 +194,7 @@ def _anchor_votes(connection: Connection, names: Mapping[Entity, list[Name]]) ->
         vote
         for entity in names
         if (texts := owned.get(entity.key))
-        for vote in voting.anchor_votes(entity.key, evidence.anchors_naming(connection, texts))
+        for vote in voting.anchor_votes(entity.key, endorsements.anchors_naming(connection, texts))
     ]
 
 
@@ -198,5 +202,5 @@ def _bookmark_votes(connection: Connection, names: Mapping[Entity, list[Name]]) 
     votes = []
     for entity, some in names.items():
         wanted = matching.wanted_tags(some)
-        votes += voting.bookmark_votes(entity.key, wanted, evidence.bookmarks_tagged(connection, wanted))
+        votes += voting.bookmark_votes(entity.key, wanted, endorsements.bookmarks_tagged(connection, wanted))
     return votes

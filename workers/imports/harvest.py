@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec import Struct, msgpack
 
 from extractors.datasets.records import Damage, Record
-from uristore.evidence import CitedPages
+from uristore.endorsements import CitedPages
 from uristore.rows import Row
 from uristore.staging import decode_rows
 from workers.imports.sieve import hash_keys

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from sqlalchemy import Connection
 
 from extractors.names import split_title, tag_key
-from uristore import evidence, naming
+from uristore import endorsements, naming
 from uristore.entities import Entity, of_subjects
 from uristore.store import Store
 from uristore.subjects import KEYS_IN_QUERY, Name
@@ -64,8 +64,8 @@ def wanted_tags(names: Sequence[Name]) -> dict[str, set[str]]:
 
 def anchor_owners(connection: Connection, names: Iterable[Name]) -> dict[str, set[str]]:
     """For each entity's key, the anchor texts that mean it rather than a namesake."""
-    bearers = evidence.anchor_bearers(
-        connection, {text for name in names for text in _anchor_texts(name.key)}
+    bearers = endorsements.anchor_bearers(
+        connection, list({text for name in names for text in _anchor_texts(name.key)})
     )
     entities: dict[str, Entity] = {}
     for start in range(0, len(bearers), KEYS_IN_QUERY):

@@ -17,7 +17,7 @@ from extractors.packing import pack
 from extractors.uris import Uri, site, unify
 from uristore.captures import YearCapture
 from uristore.documents import StoredDocument
-from uristore.evidence import Anchor, Bookmarking, LinkingPage, short_hash
+from uristore.endorsements import Anchor, Bookmarking, LinkingPage, short_hash
 from uristore.votes import YEARS
 from workers.imports.harvest import Harvest
 from workers.imports.origin import Origin, fits

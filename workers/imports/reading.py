@@ -16,7 +16,7 @@ from extractors.datasets.formats import Kind
 from extractors.datasets.records import Damage, Record, Records
 from extractors.document import Extractor
 from extractors.errors import InputError
-from uristore import evidence
+from uristore import endorsements
 from uristore.staging import Loader
 from uristore.store import Store
 from workers.imports import pages, subjects
@@ -73,7 +73,7 @@ def read_files(store: Store, job: int, options: Options, at: Checkpoint, advance
     def commit(position: int) -> str:
         with store.write() as connection:
             loader.save(connection, batch.rows)
-            evidence.touch(connection, job, bytes(batch.touched))
+            endorsements.touch(connection, job, bytes(batch.touched))
             advance(connection, position, checkpoint := to_json(at))
         return checkpoint
 

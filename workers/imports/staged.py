@@ -1,7 +1,7 @@
 """The rows that a large import stages, in the order in which its finishing step needs them."""
 
 from uristore.captures import YearCapture
-from uristore.evidence import Anchor, Bookmarking
+from uristore.endorsements import Anchor, Bookmarking
 from uristore.identifiers import Identifiers
 from uristore.naming import MentionedSubject, PendingRedirect, Sitelinks, TypedSubject
 from uristore.rows import Row

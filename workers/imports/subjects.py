@@ -12,7 +12,7 @@ from extractors.names import name_key
 from extractors.uris import unify
 from extractors.wikidata import Claim, Item, direct_links, indirect_links
 from extractors.wikipedia import subject_key
-from uristore.evidence import short_hash
+from uristore.endorsements import short_hash
 from uristore.identifiers import DumpedFormatter, Identifiers
 from uristore.naming import NAMED, ListedName, MentionedSubject, PendingRedirect, Sitelinks, TypedSubject
 from uristore.subjects import Link, Subject, name_rows

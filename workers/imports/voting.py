@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from extractors.names import split_title, tag_key
-from uristore.evidence import Anchor, Bookmarking
+from uristore.endorsements import Anchor, Bookmarking
 from uristore.votes import Vote, year_bits
 
 TOP_BOOKMARK_VOTE = 10
