@@ -18,14 +18,15 @@ class Exports(Base):
         *,
         names: str | Iterable[str] | None = None,
         kind: str | None = None,
+        run: int | None = None,
         form: str | None = None,
         overwrite: bool = False,
     ) -> int:
         """Write `uris`, `entities`, `documents`, `lyrics`, `cooccurrence` or `warc`, and count the records.
 
-        `names` and `kind` confine it to those entities and to one type. By default `form` follows the suffix.
+        `names`, an entity type and a co-occurrence run confine it. By default `form` follows the suffix.
         """
-        selection = Selection(None if names is None else entries(names, "name"), kind)
+        selection = Selection(None if names is None else entries(names, "name"), kind, run)
         with self._workspace.store.read() as connection:
             if not isinstance(output, str | PathLike):
                 return export(connection, what, choose_format(what, form), selection, output)

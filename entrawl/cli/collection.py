@@ -82,9 +82,9 @@ def vote(
     name: Name,
     url: Annotated[str, Argument(metavar="URL", help="Any spelling of the page. A new one is added.")],
     rating: Annotated[
-        int | None, Argument(metavar="[VOTE]", help="From 1 to 10; 5 if nothing else is said.")
+        int | None, Argument(metavar="VOTE", help="From 1 to 10; 5 if nothing else is said.")
     ] = None,
-    tag: Annotated[list[str] | None, Option(help="Add this tag. Can be repeated.")] = None,
+    tag: Annotated[list[str] | None, Option(metavar="WORD", help="Add this tag. Can be repeated.")] = None,
     hide: Annotated[bool, Option("--hide", help="Keep it out of the ranking.")] = False,
     undo: Annotated[bool, Option("--undo", help="Take back your vote, tags and hiding.")] = False,
     curator: Annotated[str | None, Option(help="Who votes. By default your login name.")] = None,

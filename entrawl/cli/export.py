@@ -26,14 +26,16 @@ def export(
     what: Annotated[
         str, Argument(metavar="WHAT", help="uris, entities, documents, warc, lyrics or cooccurrence.")
     ],
-    names: Annotated[
-        list[str] | None, Argument(metavar="[NAME]...", help="Only these. By default all.")
-    ] = None,
+    names: Annotated[list[str] | None, Argument(help="Only these. By default all.")] = None,
     file: Annotated[Path | None, Option(help="A list of names, or - for standard input.")] = None,
-    kind: Annotated[str | None, Option("--type", help="Only person, place, organisation or work.")] = None,
+    kind: Annotated[
+        str | None, Option("--type", metavar="TYPE", help="Only person, place, organisation or work.")
+    ] = None,
+    run: Annotated[int | None, Option(metavar="JOB", help="Only this co-occurrence job.")] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="By default standard output.")] = None,
     form: Annotated[
-        str | None, Option("--format", help="jsonl, csv or parquet. By default as the output's suffix says.")
+        str | None,
+        Option("--format", metavar="FORMAT", help="jsonl, csv, parquet or graphml. By default the suffix."),
     ] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")] = False,
     json: Annotated[bool, Option("--json", hidden=True)] = False,
@@ -50,6 +52,6 @@ def export(
         raise InputError("this format is not for a terminal; name a file with --output")
     with Exports() as api:
         target = output if output and to_file else sys.stdout.buffer
-        count = api.export(what, target, names=chosen, kind=kind, form=form, overwrite=overwrite)
+        count = api.export(what, target, names=chosen, kind=kind, run=run, form=form, overwrite=overwrite)
     if to_file or not count:
         note(f"Wrote {count:,} {'record' if count == 1 else 'records'}{f' to {output}' if to_file else ''}.")

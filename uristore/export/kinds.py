@@ -18,6 +18,7 @@ FORMATS = {
     "entities": TABLES,
     "documents": TABLES,
     "warc": ("warc.gz", "warc"),
+    "cooccurrence": (*TABLES, "graphml"),
 }
 SUFFIXES = {"json": "jsonl", "ndjson": "jsonl", "pq": "parquet"}
 
@@ -25,6 +26,7 @@ SUFFIXES = {"json": "jsonl", "ndjson": "jsonl", "pq": "parquet"}
 class Selection(Struct, frozen=True):
     names: Sequence[str] | None = None
     kind: str | None = None
+    run: int | None = None
 
 
 def choose_format(what: str, form: str | None, file_name: str = "") -> str:
@@ -43,6 +45,12 @@ def choose_format(what: str, form: str | None, file_name: str = "") -> str:
 
 def export(connection: Connection, what: str, form: str, selection: Selection, file: BinaryIO) -> int:
     """The number of records written."""
+    if selection.run is not None and what != "cooccurrence":
+        raise InputError(f"{what} belong to no run; leave out --run")
+    if selection.kind and what in ("cooccurrence", "lyrics"):
+        raise InputError(f"only entities have a type; leave out --type for {what}")
+    if what == "cooccurrence":
+        return _export_cooccurrence(connection, form, selection, file)
     batches = records.chosen(connection, selection.names, selection.kind)
     some = None if selection == Selection() else batches  # Pages need not belong to any entity.
     match what:
@@ -54,3 +62,11 @@ def export(connection: Connection, what: str, form: str, selection: Selection, f
             return write_table(file, form, records.DocumentRecord, records.document_records(connection, some))
         case _:
             return write_warc(file, connection, some, compress=form.endswith(".gz"))
+
+
+def _export_cooccurrence(connection: Connection, form: str, selection: Selection, file: BinaryIO) -> int:
+    from uristore.export.cooccurrence import PairRecord, pair_records, write_graphml
+
+    if form == "graphml":
+        return write_graphml(file, connection, selection.names, selection.run)
+    return write_table(file, form, PairRecord, pair_records(connection, selection.names, selection.run))
