@@ -9,12 +9,14 @@ from sqlalchemy import Connection, func, select
 from extractors.cooccurrence.spotting import is_whole_name, possible_names
 from extractors.mentions import Matcher
 from extractors.names import name_key
+from uristore import entities
 from uristore.rows import Row
 from uristore.schema.collection import links, names, subjects
 from uristore.schema.cooccurrence import mentions
 
 LOOK_UPS = 2000  # Keys in one query.
 UNDATED = 0
+SHORTEST_ALIAS = 3  # Characters. Shorter ones, such as "B" for Beyoncé, mostly mean something else.
 
 
 class PageNames(Struct, frozen=True):
@@ -88,6 +90,25 @@ def related(connection: Connection, key: str, year: int | None = None, limit: in
     ]
 
 
+def known_aliases(connection: Connection, titles: Sequence[str]) -> dict[str, list[str]]:
+    """The other names of those titles that belong to just one known entity."""
+    bearers: defaultdict[str, set[entities.Entity]] = defaultdict(set)
+    for chunk in _chunks([name_key(title) for title in titles]):
+        query = select(names.c.key, names.c.subject).where(names.c.key.in_(chunk), names.c.alias == 0)
+        rows = connection.execute(query).all()
+        owners = entities.of_subjects(connection, [row.subject for row in rows])
+        for key, subject in rows:
+            if subject in owners:
+                bearers[key].add(owners[subject])
+    sole = {title: next(iter(found)) for title in titles if len(found := bearers[name_key(title)]) == 1}
+    aliases: dict[str, list[str]] = {}
+    for chunk in _chunks(list(sole), entities.BATCH):
+        aliases |= zip(chunk, entities.aliases_of(connection, [sole[title] for title in chunk]), strict=True)
+    return {
+        title: [alias for alias in known if len(alias) >= SHORTEST_ALIAS] for title, known in aliases.items()
+    }
+
+
 def _entity(connection: Connection, subject: str) -> str:
     return connection.scalar(select(links.c.entity).where(links.c.subject == subject)) or subject
 
@@ -111,5 +132,5 @@ def _bearers(connection: Connection, keys: Sequence[str], reader: str) -> list[t
     return list(best.values())
 
 
-def _chunks(keys: Sequence[str]) -> Iterable[Sequence[str]]:
-    return (keys[start : start + LOOK_UPS] for start in range(0, len(keys), LOOK_UPS))
+def _chunks(keys: Sequence[str], size: int = LOOK_UPS) -> Iterable[Sequence[str]]:
+    return (keys[start : start + size] for start in range(0, len(keys), size))

@@ -1,9 +1,11 @@
 """Full-text search of the stored documents, through an index that is only a cache on this machine."""
 
+import re
 import shutil
 import threading
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,16 +15,19 @@ from msgspec import Struct
 from sqlalchemy import func, select
 from tantivy import Occur, Query
 
+from extractors.errors import EntrawlError
 from extractors.snippets import best_snippet
 from extractors.words import fold_words, words
 from uristore import documents
 from uristore.schema.pages import documents as table
-from uristore.store import Store, StoreError
+from uristore.store import Store
 
 T = TypeVar("T")
 
-FORMAT = 1  # Raise it when the fields or the folding of words change: indexes then rebuild themselves.
+FORMAT = 2  # Raise it when the fields or the folding of words change: indexes then rebuild themselves.
 TITLE_BOOST = 2.0
+PREFERRED = 1000.0  # Added to a score, and more than any score can be.
+SIGNS = re.compile(r"\s([^\w\s.,;:()'’]++)(?=[\s.,;:)'’])")  # A name with no word in it, such as "!!!".
 READ_BATCH = 200  # Documents in memory at once.
 COMMIT_BATCH = 50_000  # Documents. A killed catch-up loses no more work than this.
 WRITER_BYTES = 96_000_000
@@ -32,6 +37,7 @@ SCHEMA = (
     tantivy.SchemaBuilder()
     .add_text_field("title", tokenizer_name="whitespace")
     .add_text_field("text", tokenizer_name="whitespace")
+    .add_text_field("signs", tokenizer_name="whitespace", index_option="basic")
     .add_integer_field("year", indexed=True)
     .add_integer_field("id", fast=True)
     .add_integer_field("digest", fast=True)
@@ -47,7 +53,6 @@ class Match(Struct, frozen=True):
     title: str
     date: str | None
     snippet: str
-    score: float
     file: str | None
     offset: int | None
 
@@ -55,6 +60,10 @@ class Match(Struct, frozen=True):
 class Matches(Struct, frozen=True):
     hits: list[Match]
     total: int
+
+
+class UnusableIndexError(EntrawlError):
+    pass
 
 
 class SearchIndex:
@@ -67,10 +76,15 @@ class SearchIndex:
         self._searcher: tantivy.Searcher | None = None
         self._last = 0
 
-    def search(self, phrases: Sequence[str], year: int | None = None, limit: int = 10) -> Matches:
-        """The documents that hold every phrase, in title or text, in an order that depends on them alone."""
-        query = _query(phrases, year)
-        return self._repairing(lambda: self._search(query, phrases, limit))
+    def search(
+        self, phrases: Sequence[str], year: int | None = None, limit: int = 10, prefer: str = ""
+    ) -> Matches:
+        """The documents that hold every phrase, in title or text, in an order that depends on them alone.
+
+        Those that also hold the phrase `prefer` come first.
+        """
+        query = _query(phrases, year, prefer)
+        return self._repairing(lambda: self._search(query, [*phrases, prefer], limit))
 
     def catch_up(self) -> int:
         """Indexes what is new in the store, and returns the number of documents."""
@@ -81,20 +95,13 @@ class SearchIndex:
         return self.catch_up()
 
     def _repairing(self, action: Callable[[], T]) -> T:
-        for last_try in (False, True):
-            try:
+        try:
+            with _faults_named(self._folder):
                 return action()
-            except BaseException as error:
-                # Damage shows as tantivy's ValueError or as a Rust panic, whose class cannot be imported.
-                if not isinstance(error, ValueError | OSError) and type(error).__name__ != "PanicException":
-                    raise
-                if last_try:
-                    raise StoreError(
-                        f"cannot use the search index at {self._folder}: {error}; "
-                        "check its permissions and the free disk space"
-                    ) from error
-            self._discard()
-        raise AssertionError
+        except UnusableIndexError:
+            with _faults_named(self._folder):
+                self._discard()
+                return action()
 
     def _search(self, query: Query, phrases: Sequence[str], limit: int) -> Matches:
         total, best = _best(self._current(), query, limit)
@@ -105,12 +112,10 @@ class SearchIndex:
         if len(found) < len(best):
             raise ValueError("it holds documents that the store does not")
         hits = []
-        for number, score in best.items():
+        for number in best:
             page = found[number]
             snippet = best_snippet(page.text, phrases)
-            hits.append(
-                Match(number, page.url, page.title, page.date, snippet, score, page.file, page.offset)
-            )
+            hits.append(Match(number, page.url, page.title, page.date, snippet, page.file, page.offset))
         return Matches(hits, total)
 
     def _current(self) -> tantivy.Searcher:
@@ -172,10 +177,23 @@ class SearchIndex:
         return FileLock(self._folder.with_suffix(".lock"))
 
 
+@contextmanager
+def _faults_named(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        # Damage shows as tantivy's ValueError or as a Rust panic, whose class cannot be imported.
+        if isinstance(error, ValueError | OSError) or type(error).__name__ == "PanicException":
+            advice = "check its permissions and the free disk space"
+            raise UnusableIndexError(f"cannot use the search index at {folder}: {error}; {advice}") from error
+        raise
+
+
 def _entry(number: int, page: documents.StoredDocument) -> tantivy.Document:
-    entry = tantivy.Document()
-    for field, text in (("title", page.title), ("text", page.text)):
+    entry, body = tantivy.Document(), page.text
+    for field, text in (("title", page.title), ("text", body)):
         entry.add_text(field, fold_words(unicodedata.normalize("NFC", text))[0])
+    entry.add_text("signs", " ".join(SIGNS.findall(f" {page.title} {body} ")))
     if page.date:
         entry.add_integer("year", int(page.date[:4]))
     entry.add_integer("id", number)
@@ -187,22 +205,28 @@ def _short(digest: str) -> int:
     return int(digest[:15], 16)
 
 
-def _query(phrases: Sequence[str], year: int | None) -> Query:
+def loose_words(text: str) -> list[str]:
+    """Each word as a phrase of its own. Stray punctuation is left out, unless it is all that there is."""
+    return [word for word in text.split() if words(word)] or text.split()
+
+
+def _query(phrases: Sequence[str], year: int | None, prefer: str) -> Query:
     """Built from terms and never parsed, so no text is an operator."""
-    split = [words(phrase) for phrase in phrases]
-    required = [
-        Query.boolean_query(
-            [
-                (Occur.Should, Query.boost_query(_phrase("title", terms), TITLE_BOOST)),
-                (Occur.Should, _phrase("text", terms)),
-            ]
-        )
-        for terms in split
-        if terms
-    ]
-    if required and year is not None:
-        required.append(Query.const_score_query(Query.term_query(SCHEMA, "year", year, "basic"), 0))
-    return Query.boolean_query([(Occur.Must, part) for part in required])
+    clauses = [(Occur.Must, query) for phrase in phrases for query in _holding(phrase)]
+    if clauses and year is not None:
+        dated = Query.term_query(SCHEMA, "year", year, "basic")
+        clauses.append((Occur.Must, Query.const_score_query(dated, 0)))
+    if clauses and prefer:
+        clauses += [(Occur.Should, Query.const_score_query(query, PREFERRED)) for query in _holding(prefer)]
+    return Query.boolean_query(clauses)
+
+
+def _holding(phrase: str) -> list[Query]:
+    if terms := words(phrase):
+        in_title = Query.boost_query(_phrase("title", terms), TITLE_BOOST)
+        return [Query.boolean_query([(Occur.Should, in_title), (Occur.Should, _phrase("text", terms))])]
+    signs = SIGNS.findall(f" {phrase.encode(errors='ignore').decode()} ")
+    return [Query.term_query(SCHEMA, "signs", sign, "basic") for sign in signs]
 
 
 def _phrase(field: str, terms: list[str]) -> Query:
@@ -211,8 +235,8 @@ def _phrase(field: str, terms: list[str]) -> Query:
     return Query.phrase_query(SCHEMA, field, [*terms])
 
 
-def _best(searcher: tantivy.Searcher, query: Query, limit: int) -> tuple[int, dict[int, float]]:
-    """The number of hits, and the best ones' scores by id. Digests break ties, wherever the limit falls."""
+def _best(searcher: tantivy.Searcher, query: Query, limit: int) -> tuple[int, list[int]]:
+    """The number of hits, and the ids of the best. Digests break ties, wherever the limit falls."""
     limit = min(limit, searcher.num_docs)
     depth = 2 * limit + 1
     while True:
@@ -227,7 +251,7 @@ def _best(searcher: tantivy.Searcher, query: Query, limit: int) -> tuple[int, di
         zip(scores, _values(searcher, "digest", places), _values(searcher, "id", places), strict=True),
         reverse=True,
     )
-    return result.count, {number: score for score, _, number in ranked[:limit]}  # type: ignore[attr-defined]
+    return result.count, [number for _, _, number in ranked[:limit]]  # type: ignore[attr-defined]
 
 
 def _last_document(searcher: tantivy.Searcher) -> tuple[int, int]:

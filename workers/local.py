@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from crawler.sources.base import Engine, Hit, Query, Results
 from crawler.sources.registry import LOCAL
-from uristore.search import SearchIndex
+from uristore.search import SearchIndex, loose_words
 
 if TYPE_CHECKING:
     from crawler.client import Client
@@ -30,7 +30,7 @@ class Local(Engine):
         self.index = index
 
     async def search(self, client: Client, query: Query, limit: int) -> Results:
-        phrases = [*query.phrases, *" ".join(query.words).split()]
+        phrases = [*query.phrases, *loose_words(" ".join(query.words))]
         found = await asyncio.to_thread(self.index.search, phrases, query.year, limit)
         hits = [
             Hit(hit.url, hit.title, hit.snippet, _timestamp(hit.date), hit.document) for hit in found.hits

@@ -27,7 +27,9 @@ class PairRecord(Struct, gc=False):
     evidence: list[Snippet]
 
 
-def pair_records(connection: Connection, names: Sequence[str] | None, run: int | None = None) -> Iterator[PairRecord]:
+def pair_records(
+    connection: Connection, names: Sequence[str] | None, run: int | None = None
+) -> Iterator[PairRecord]:
     """The pairs of one run or of all, each once. With `names`, those that have one of them."""
     runs = newest(connection)[::-1] if run is None else [require(connection, run)]
     wanted = None if names is None else set(map(name_key, names))
@@ -39,7 +41,9 @@ def pair_records(connection: Connection, names: Sequence[str] | None, run: int |
     return (record for one in runs for record in _records(connection, one, wanted))
 
 
-def write_graphml(file: BinaryIO, connection: Connection, names: Sequence[str] | None, run: int | None = None) -> int:
+def write_graphml(
+    file: BinaryIO, connection: Connection, names: Sequence[str] | None, run: int | None = None
+) -> int:
     """One run, by default the newest; with `names`, just their edges. Returns the number of edges."""
     chosen = require(connection, run)
     vocabulary = vocabulary_of(connection, chosen)
@@ -72,7 +76,7 @@ def write_graphml(file: BinaryIO, connection: Connection, names: Sequence[str] |
 
 
 def _records(connection: Connection, run: Run, wanted: set[str] | None) -> Iterator[PairRecord]:
-    from uristore.evidence import Evidence  # It needs NumPy, which other exports should not wait for.
+    from uristore.passages import Evidence  # It needs NumPy, which other exports should not wait for.
 
     evidence = Evidence(connection, run)
     vocabulary, terms = evidence.vocabulary, evidence.vocabulary.terms
@@ -85,7 +89,9 @@ def _records(connection: Connection, run: Run, wanted: set[str] | None) -> Itera
         )
 
 
-def _pairs(connection: Connection, run: Run, vocabulary: Vocabulary, wanted: set[str] | None) -> Iterator[tuple[int, Pair]]:
+def _pairs(
+    connection: Connection, run: Run, vocabulary: Vocabulary, wanted: set[str] | None
+) -> Iterator[tuple[int, Pair]]:
     terms = _terms(vocabulary, wanted or set())
     for one, pairs in enumerate(pairs_of(connection, run)):
         yield from ((one, pair) for pair in pairs if wanted is None or one in terms or pair.other in terms)
@@ -96,4 +102,10 @@ def _terms(vocabulary: Vocabulary, keys: set[str]) -> set[int]:
 
 
 def _kind(vocabulary: Vocabulary, term: int) -> str:
-    return "instance" if term < len(vocabulary.instances) else "category" if term < vocabulary.first_tag else "tag"
+    return (
+        "instance"
+        if term < len(vocabulary.instances)
+        else "category"
+        if term < vocabulary.first_tag
+        else "tag"
+    )

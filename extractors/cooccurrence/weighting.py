@@ -1,0 +1,98 @@
+"""Entrawl's own counts, which weigh where two terms stand. One setting serves every domain."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack, triu
+
+from extractors.cooccurrence.counts import (
+    Counts,
+    Numbers,
+    Shares,
+    Weights,
+    chunks,
+    page_table,
+    run_starts,
+    spread,
+    tally,
+    top,
+)
+from extractors.cooccurrence.duplicates import group_copies
+from extractors.cooccurrence.reading import Reading
+from extractors.cooccurrence.vocabulary import Vocabulary
+
+NEAR = 200  # Characters, about a sentence and a half. Mentions this far apart weigh a quarter.
+LEAD = 300  # Characters. A page says what it is about at its start; a mention this far in weighs a quarter.
+ABOUT = 2  # The lead applies once to each instance on a page, and this much more to the one in its title.
+INSIDE_NAME = 0.3  # The weight of "Guinea" in "New Guinea" and of "European" in "European Union".
+REACH = 6  # The instances on each side that a mention is paired with, which keeps long lists linear.
+RELATIONS = 30  # The fewest pairs with other instances that each keeps, strongest first.
+
+
+def weigh(vocabulary: Vocabulary, readings: Sequence[Reading], neighbours: int) -> Counts:
+    copies = group_copies([reading.sketch for reading in readings])
+
+    def shares() -> Iterator[Shares]:
+        for _, mentions, page in chunks(readings, copies):
+            sure = np.where(mentions["whole"], 1, INSIDE_NAME)
+            parts = [
+                *_nearness(vocabulary, mentions, page, sure),
+                *_topics(vocabulary, mentions, page, sure, len(readings)),
+            ]
+            yield _once_per_copy(Shares.join(parts).by_page(), copies)
+
+    return tally(vocabulary, shares, lambda table: _strongest(table, max(RELATIONS, neighbours)))
+
+
+def _nearness(
+    vocabulary: Vocabulary, mentions: NDArray[np.void], page: Numbers, sure: Weights
+) -> Iterator[Shares]:
+    """Pairs each mention with the instances before it, and each category or tag with those after it."""
+    term, start, end = mentions["term"], mentions["start"], mentions["end"]
+    is_instance = term < len(vocabulary.instances)
+    (instances,) = is_instance.nonzero()
+    earlier = np.cumsum(is_instance) - is_instance
+    for step in range(-REACH, REACH):
+        place = earlier + step
+        (one,) = ((place >= 0) & (place < len(instances)) & (~is_instance | (step < 0))).nonzero()
+        other = instances[place[one]]
+        gap = np.maximum(start[one] - end[other], start[other] - end[one])
+        weights = sure[one] * sure[other] * _fade(gap, NEAR) * (page[one] == page[other])
+        yield Shares.of(vocabulary, term[one], term[other], page[one], weights)
+
+
+def _topics(
+    vocabulary: Vocabulary, mentions: NDArray[np.void], page: Numbers, sure: Weights, pages: int
+) -> Iterator[Shares]:
+    """Pairs the instances on a page with what stands in its lead."""
+    term = mentions["term"]
+    is_instance = term < len(vocabulary.instances)
+    lead = sure * _fade(mentions["start"], LEAD)
+    for factor, presence, prominence in (
+        (1, sure, lead * ~is_instance),
+        (ABOUT, mentions["about"].astype(float) ** 2, lead),
+    ):
+        present = page_table(vocabulary, pages, page, term, presence * is_instance).tocoo()
+        present.eliminate_zeros()
+        prominent = page_table(vocabulary, pages, page, term, prominence)
+        prominent.eliminate_zeros()
+        where, instances = present.coords
+        yield spread(vocabulary, prominent, instances, where, factor * np.minimum(present.data, 1))
+
+
+def _fade(distance: Numbers, scale: int) -> Weights:
+    return 1 / (1 + np.maximum(distance, 0) / scale) ** 2
+
+
+def _once_per_copy(shares: Shares, copies: NDArray[np.int32]) -> Shares:
+    """Of near-duplicates, a pair counts its best one. Pages from one template still give their own pairs."""
+    ordered = shares.take(np.lexsort((-shares.weights, copies[shares.pages], shares.pairs)))
+    return ordered.take(run_starts(ordered.pairs, copies[ordered.pages]))
+
+
+def _strongest(table: csr_array, limit: int) -> csr_array:
+    instances = table.shape[0]
+    among = table[:, :instances]
+    kept = top(among + among.T, limit)
+    return hstack([triu(kept.maximum(kept.T)), table[:, instances:]], format="csr")
