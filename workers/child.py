@@ -2,6 +2,7 @@
 
 import logging
 import os
+import resource
 import sys
 import threading
 from collections.abc import Callable
@@ -15,6 +16,8 @@ from workers.roster import Role, Roster
 from workers.settings import Settings
 
 EXTRACTOR_NICENESS = 5  # A fetcher that waits for a core keeps every extractor waiting too.
+THREADS = 64  # Each look-up of a name takes one, and dead domains answer slowly.
+OPEN_FILES = 10_240  # The most that macOS grants.
 GRACE_SECONDS = 5  # For handing parts back once the supervisor has gone.
 
 
@@ -54,6 +57,7 @@ def _extract(orders: Orders) -> None:
 def _fetch(orders: Orders) -> None:
     import asyncio
     import signal
+    from concurrent.futures import ThreadPoolExecutor
 
     from crawler.fetcher import Fetcher
     from workers.extraction import Extraction
@@ -62,6 +66,7 @@ def _fetch(orders: Orders) -> None:
 
     async def work() -> None:
         loop, drain = asyncio.get_running_loop(), asyncio.Event()
+        loop.set_default_executor(ThreadPoolExecutor(THREADS))
         loop.add_signal_handler(signal.SIGTERM, drain.set)
         redis, blocking = connect_async(orders.redis_url), connect(orders.redis_url)
         roster = Roster(blocking, orders.prefix)
@@ -74,6 +79,9 @@ def _fetch(orders: Orders) -> None:
             if not working.cancelled():
                 working.result()
 
+    # The usual 256 or 1,024 are fewer than a broad crawl has sockets.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(OPEN_FILES, hard)), hard))
     asyncio.new_event_loop().run_until_complete(work())
 
 

@@ -2,18 +2,20 @@
 
 import asyncio
 import logging
+import time
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import lru_cache
 
-from msgspec import json
+from msgspec import Struct, json
 from redis import RedisError
 from redis.asyncio import Redis
 
 from crawler.fetcher import Fetcher
 from crawler.messages import Failure, SourceError
 from extractors.errors import EntrawlError
-from uristore import jobs, parts
+from uristore import jobs, parts, upkeep
 from uristore.jobs import JobRecord
 from uristore.parts import PartRecord, Ticket
 from uristore.store import StoreError, StoreUnavailableError
@@ -36,7 +38,15 @@ IDLE_SECONDS = 0.2  # Between looks at an empty queue.
 RENEW_SECONDS = 2
 RECOVER_SECONDS = 0.5  # Between attempts while Redis or the database is away.
 DRAIN_SECONDS = 20  # Parts that take longer go back to the queue. Most platforms kill after 30.
+UNBLOCK_SECONDS = 3
+EXPIRE_SECONDS = 3600  # Between one fetcher's removal of what has expired and the next's.
 OUTAGES = (RedisError, StoreUnavailableError)
+
+
+class Ended(Struct):
+    ticket: Ticket
+    tally: tuple[str, str, str, str]  # Kind, step, state and reason, as the metrics count them.
+    trouble: events.Trouble | None
 
 
 class FetcherProcess:
@@ -63,6 +73,8 @@ class FetcherProcess:
                     self._lease,
                     self._sweep,
                     self._renew,
+                    self._unblock,
+                    self._expire,
                     self._extraction.receive,
                     self._extraction.watch,
                 )
@@ -117,6 +129,20 @@ class FetcherProcess:
                         task.cancel()
                 await self._queue.release(void)
 
+    async def _unblock(self) -> None:
+        await asyncio.sleep(UNBLOCK_SECONDS)
+        if await self._store.read(upkeep.end_silent_blockers):
+            log.warning("ended the transaction of a worker that has gone silent")
+
+    async def _expire(self) -> None:
+        if await self._redis.set(f"{self._workspace.prefix}expiring", 1, nx=True, ex=EXPIRE_SECONDS):
+            # A follower needs a while to read the results of a job that has just ended.
+            before = time.time() - max(self._workspace.settings.keep_days * 86_400, EXPIRE_SECONDS)
+            while await self._store.write(upkeep.prune_some, before) != upkeep.Pruned():
+                log.debug("removed what has expired")
+                await asyncio.sleep(IDLE_SECONDS)  # Other processes get their turn to write.
+        await asyncio.sleep(EXPIRE_SECONDS / 10)
+
     async def _see_through(self, ticket: Ticket, job: JobRecord, part: PartRecord) -> None:
         try:
             try:
@@ -128,7 +154,8 @@ class FetcherProcess:
             self._running.pop(ticket, None)
             problem = outcome.problem
             trouble = events.Trouble(job.id, part.label, problem.reason, problem.detail) if problem else None
-            await self._releases.submit((ticket, trouble))
+            tally = job.kind, part.step, outcome.state, problem.reason if problem else ""
+            await self._releases.submit(Ended(ticket, tally, trouble))
         except OUTAGES:
             self._running.pop(ticket, None)
             with suppress(RedisError):  # If this fails too, the lease runs out.
@@ -142,13 +169,14 @@ class FetcherProcess:
         options = json.decode(job.options, type=step.options_type)
         return await step.run(context, options, json.decode(part.input, type=step.input_type))
 
-    async def _release(self, ended: list[tuple[Ticket, events.Trouble | None]]) -> list[None]:
-        await self._queue.release(ticket for ticket, _ in ended)
+    async def _release(self, ended: list[Ended]) -> list[None]:
+        await self._queue.release(part.ticket for part in ended)
         self._to_lease.set()
         self._to_sweep.set()
-        await events.publish(
-            self._redis, self._workspace.prefix, [trouble for _, trouble in ended if trouble]
-        )
+        prefix = self._workspace.prefix
+        await events.publish(self._redis, prefix, [part.trouble for part in ended if part.trouble])
+        for tally, count in Counter(part.tally for part in ended).items():
+            await self._redis.hincrby(f"{prefix}ended", json.encode(tally), count)
         return [None] * len(ended)
 
 

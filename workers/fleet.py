@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections import Counter
 from contextlib import suppress
 from secrets import token_hex
 from typing import Self
@@ -40,7 +41,7 @@ def default_extractors() -> int:
 class Child:
     def __init__(self, role: Role, workspace: Workspace, redis_url: str, job: int | None) -> None:
         name = f"{role}-{token_hex(4)}"
-        self.retiring = False
+        self.retired_at: float | None = None
         # -P keeps a `workers.py` in the current folder from being imported. In a session of its own, the
         # child does not see Ctrl-C, and stops when it is told to.
         self.process = subprocess.Popen(
@@ -65,11 +66,18 @@ class Child:
         except psutil.Error:
             return False
 
-    def stop(self, gently: bool) -> None:
-        if gently:
+    def retire(self) -> None:
+        """Let it end its work in hand, and kill it if a later call finds that overdue."""
+        if not self.retired_at:
+            log.info("retiring a worker", extra={"worker": self.member.name})
+            self.retired_at = time.monotonic()
             self.process.terminate()
-        elif self.process.stdin:
-            self.process.stdin.close()
+        elif time.monotonic() > self.retired_at + STOP_SECONDS:
+            self.process.kill()
+
+    def stop(self) -> None:
+        assert self.process.stdin
+        self.process.stdin.close()
 
     def last_words(self, patience: float) -> str:
         """Wait for its end, kill it if that takes too long, and return the error that it reported."""
@@ -83,10 +91,16 @@ class Child:
 
 
 class Fleet:
-    """With `job`, its workers serve only that job, and what they cannot get past is kept in `error`."""
+    """With `job`, its workers serve only that job. Then, or in a `burst`, it gives up with an `error`."""
 
     def __init__(
-        self, workspace: Workspace, redis: RedisServer, fetchers: int, extractors: int, job: int | None = None
+        self,
+        workspace: Workspace,
+        redis: RedisServer,
+        fetchers: int,
+        extractors: int,
+        job: int | None = None,
+        burst: bool = False,
     ) -> None:
         self.error: EntrawlError | None = None
         self._workspace = workspace
@@ -94,6 +108,7 @@ class Fleet:
         self._roster = Roster(redis.client, workspace.prefix)
         self._wanted: dict[Role, int] = {"fetcher": fetchers, "extractor": extractors}
         self._job = job
+        self._gives_up = burst or job is not None
         self._children: list[Child] = []
         self._crashes: list[float] = []
         self._stopping = threading.Event()
@@ -108,7 +123,7 @@ class Fleet:
         self._stopping.set()
         self._thread.join()
         for child in self._children:
-            child.stop(gently=False)
+            child.stop()
         deadline = time.monotonic() + GRACE_SECONDS
         for child in self._children:
             child.last_words(deadline - time.monotonic())
@@ -137,28 +152,27 @@ class Fleet:
             self._children.remove(child)
             self._bury(child)
         for child in self._children:
-            if not child.retiring and (not self._wanted[child.member.role] or child.is_bloated()):
-                log.info("retiring a worker", extra={"worker": child.member.name})
-                child.retiring = True
-                child.stop(gently=True)
-        self._crashes = [moment for moment in self._crashes if moment > time.monotonic() - CRASH_PAUSE]
-        if len(self._crashes) < MOST_CRASHES and not self.error:
-            for role, wanted in self._wanted.items():
-                for _ in range(wanted - self._count(role)):
-                    self._children.append(Child(role, self._workspace, self._redis.url, self._job))
-                    log.info("started a worker", extra={"worker": self._children[-1].member.name})
-        self._roster.vouch([child.member for child in self._children])
+            if child.retired_at or not self._wanted[child.member.role] or child.is_bloated():
+                child.retire()
         for child in dead:
             self._roster.strike(child.member)
+        self._redis.client.ping()  # A worker that starts without Redis would only end again.
+        self._crashes = [moment for moment in self._crashes if moment > time.monotonic() - CRASH_PAUSE]
+        if len(self._crashes) < MOST_CRASHES and not self.error:
+            serving = Counter(child.member.role for child in self._children if not child.retired_at)
+            for role in (Counter(self._wanted) - serving).elements():
+                self._children.append(Child(role, self._workspace, self._redis.url, self._job))
+                log.info("started a worker", extra={"worker": self._children[-1].member.name})
+        self._roster.vouch([child.member for child in self._children])
 
     def _bury(self, child: Child) -> None:
         words, status = child.last_words(0), child.process.returncode
-        if child.retiring:
+        if child.retired_at:
             return
         log.warning("a worker died", extra={"worker": child.member.name, "status": status, "cause": words})
         if status > 0:  # Not a signal, so the next one may well fail in the same way.
             self._crashes.append(time.monotonic())
-            if self._job and (words or len(self._crashes) >= MOST_CRASHES):
+            if self._gives_up and (words or len(self._crashes) >= MOST_CRASHES):
                 self.error = EntrawlError(words or f"{child.member.role}s keep failing; see the errors above")
 
     def _count(self, role: Role) -> int:

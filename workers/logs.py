@@ -32,5 +32,6 @@ def configure(process: str, log_format: str, level: int) -> None:
     as_json = log_format == "json" or (log_format == "auto" and not sys.stderr.isatty())
     handler.setFormatter(Formatter(process, as_json))
     logging.basicConfig(level=logging.ERROR, handlers=[handler], force=True)
+    logging.captureWarnings(True)  # Libraries' warnings are nothing that a user can act on.
     logging.getLogger("workers").setLevel(level)
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)  # It logs an error for each empty page.

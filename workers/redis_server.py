@@ -1,5 +1,6 @@
 """Reaching Redis: the configured server, or a private one that the commands on a data folder share."""
 
+import asyncio
 import fcntl
 import os
 import shutil
@@ -13,27 +14,42 @@ from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlsplit
 
-from redis import Redis, RedisError, asyncio
+from redis import Redis, RedisError
+from redis.asyncio import BlockingConnectionPool
+from redis.asyncio import Redis as AsyncRedis
 
 from extractors.errors import EntrawlError, InputError
 
 START_SECONDS = 10
-# A server that has gone silent is given up before its leases have run out twice.
-CLIENT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 5, "socket_timeout": 15, "protocol": 2}
+SILENT_SECONDS = 15  # A server that has gone silent is given up before its leases have run out twice.
+OPTIONS: dict[str, Any] = {"socket_connect_timeout": 5, "protocol": 2}
 INSTALL = "brew install redis" if sys.platform == "darwin" else "sudo apt-get install redis-server"
 
 
 def connect(url: str) -> Redis:
     try:
-        return Redis.from_url(url, **CLIENT_OPTIONS)
+        return Redis.from_url(url, socket_timeout=SILENT_SECONDS, **OPTIONS)
     except ValueError:
         raise InputError("ENTRAWL_REDIS_URL must look like redis://:password@host:6379/0") from None
 
 
-def connect_async(url: str) -> asyncio.Redis:
+class _TimedRedis(AsyncRedis):
+    """redis-py times its writes with `wait_for`, which in Python 3.11 can swallow a cancellation."""
+
+    async def execute_command(self, *args: Any, **options: Any) -> Any:
+        try:
+            async with asyncio.timeout(SILENT_SECONDS):
+                return await super().execute_command(*args, **options)  # type: ignore[no-untyped-call]
+        except TimeoutError:
+            raise RedisError(f"Redis has not answered for {SILENT_SECONDS} s") from None
+
+
+def connect_async(url: str) -> AsyncRedis:
     """Callers wait for a connection, since hundreds of parts may want one at once."""
-    pool = asyncio.BlockingConnectionPool.from_url(url, max_connections=48, timeout=None, **CLIENT_OPTIONS)
-    return asyncio.Redis.from_pool(pool)
+    pool = BlockingConnectionPool.from_url(
+        url, max_connections=48, timeout=None, socket_timeout=None, **OPTIONS
+    )
+    return _TimedRedis.from_pool(pool)
 
 
 class RedisServer:
@@ -96,6 +112,7 @@ class RedisServer:
             "unixsocketperm": "700",
             "save": "",
         }
+        log.touch(0o600)
         with log.open("w") as output:
             self._process = subprocess.Popen(
                 [program, *(word for name, value in options.items() for word in (f"--{name}", value))],

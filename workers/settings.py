@@ -8,6 +8,7 @@ from crawler.policy import Policy
 from crawler.sources.settings import SourceSettings
 
 NotNegative = Annotated[float, Meta(ge=0, le=1e9)]
+Seconds = Annotated[float, Meta(gt=0, le=1e6)]
 
 
 class Settings(Policy, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -17,9 +18,9 @@ class Settings(Policy, frozen=True, kw_only=True, forbid_unknown_fields=True):
     sources: dict[str, SourceSettings] = field(default_factory=dict)
     extractor: Literal["fast", "trafilatura"] = "fast"
     reuse_days: NotNegative = 7  # A job asks again for any reply older than this.
-    parse_seconds: Annotated[float, Meta(gt=0, le=1e6)] = (
-        10  # Of CPU for one page; the slowest real ones take 1.
-    )
+    keep_days: NotNegative = 30  # Then finished jobs and kept replies are removed.
+    parse_seconds: Seconds = 10  # Of CPU for one page; the slowest real ones take 1.
+    token: str | None = None  # Opens the explorer and the HTTP API; needed on any address but 127.0.0.1.
     log_format: Literal["auto", "text", "json"] = "auto"  # `auto` is text on a terminal.
 
     def __repr__(self) -> str:
