@@ -40,7 +40,6 @@ class Web:
     def __enter__(self) -> Self:
         self._thread.start()
         self._run(self._start())
-        self.origin = self.site("services")
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -57,10 +56,14 @@ class Web:
             chosen = name in (sources or SERVICES)
             if name in SERVICES:
                 limits = {f"{prefix}RATE": "0", f"{prefix}CONCURRENCY": "0"}
-                variables |= {f"{prefix}URL": f"{self.origin}/{name}{source_class(name).path}", **limits}
+                variables |= {f"{prefix}URL": self.service(name) + source_class(name).path, **limits}
             if name != "local":
                 variables[f"{prefix}ENABLED"] = str(chosen and name in SERVICES).lower()
         return variables
+
+    def service(self, name: str) -> str:
+        """The base address of a stand-in."""
+        return f"{self.site(name)}/{name}"
 
     def site(self, name: str) -> str:
         """The origin of a site, which has an address of its own where the system allows it."""
@@ -113,7 +116,7 @@ class Web:
     ) -> None:
         """Adds a Wikidata item, by default a human. With a `title` it has an article that lists `links`."""
         item = Item(qid, label, description, instance_of, aliases, website, identifiers, title, links, lang)
-        self._content.add_item(item, f"{self.origin}/wikipedia")
+        self._content.add_item(item, self.service("wikipedia"))
 
     def formatter(self, key: str, url: str) -> None:
         """Gives a Wikidata property its formatter URL, in which `$1` is the identifier."""
@@ -136,7 +139,7 @@ class Web:
         url = f"http://{request.host}{request.raw_path}"
         page = self._content.pages.get(url)
         name, _, rest = request.raw_path[1:].partition("/")
-        service = SERVICES.get(name) if not page and url.startswith(self.origin) else None
+        service = SERVICES.get(name) if not page else None
         self.requests.append((name if service else url, dict(request.query)))
         await asyncio.sleep(self.delay)
         if page:

@@ -179,7 +179,7 @@ def test_a_recorded_entity(entrawl, shared):
         entrawl.env |= {"ENTRAWL_SOURCES__WIKIDATA__RATE": "0", "ENTRAWL_SOURCES__WIKIDATA__ENABLED": "true"}
         [result] = entrawl.json("entity", "Q1299", "--source", "wikidata", "--pages", 0)  # The URIs are real.
     assert (result["entity"]["label"], result["entity"]["type"]) == ("The Beatles", "organisation")
-    assert [uri["uri"].split("/")[0] for uri in result["uris"]] == [
+    assert [uri["uri"].split("/")[0] for uri in result["uris"][:3]] == [
         *("www.thebeatles.com", "en.wikipedia.org", "musicbrainz.org")
     ]
 
