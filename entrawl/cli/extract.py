@@ -1,0 +1,45 @@
+"""`entrawl extract`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Typer
+
+from entrawl.cli.options import Extractor, Json, examples
+from entrawl.cli.output import heading, print_json, say
+
+app = Typer()
+extract = Typer(help="Run one extractor on saved files. This needs no Redis.", no_args_is_help=True)
+app.add_typer(extract, name="extract")
+
+Files = Annotated[
+    list[Path],
+    Argument(
+        metavar="FILE...",
+        help="HTML or .txt files, plain or gzipped, or - for standard input.",
+        exists=True,
+        dir_okay=False,
+        allow_dash=True,
+    ),
+]
+
+
+@extract.command(epilog=examples("extract document page.html", "extract document saved/*.html.gz --json"))
+def document(files: Files, extractor: Extractor = None, json: Json = False) -> None:
+    """Print the title, date and main text of saved pages."""
+    from msgspec.structs import asdict
+
+    from entrawl.cli.saved import extract_each
+    from entrawl.settings import load_settings
+    from extractors.document import read_document
+
+    settings = load_settings(extractor=extractor)
+    results = extract_each(files, partial(read_document, extractor=settings.extractor), settings.page_bytes)
+    if json:
+        print_json({"path": path, **asdict(found)} for path, found in results)
+        return
+    for path, found in results:
+        heading(found.title or path)
+        say(", ".join(filter(None, [path, found.date])))
+        say(f"\n{found.text.removeprefix(found.title + chr(10) * 2) or '(no main text)'}\n")
