@@ -54,7 +54,7 @@ class Cooccurrences(Base):
         self, run: int | None = None, instances: Iterable[str] | None = None, *, explain: bool = False
     ) -> Iterator[Answer]:
         """A run's answers for some instances or all. `explain` adds the snippets behind them."""
-        from uristore.passages import Evidence
+        from uristore.evidence import Evidence
 
         with self._workspace.store.read() as connection:
             found = cooccurrence.require(connection, run)
@@ -77,7 +77,7 @@ class Cooccurrences(Base):
 
     def snippets(self, instance: str, other: str, run: int | None = None) -> list[Snippet]:
         """The evidence for an instance's count with a category, a tag or another instance."""
-        from uristore.passages import Evidence
+        from uristore.evidence import Evidence
 
         with self._workspace.store.read() as connection:
             evidence = Evidence(connection, cooccurrence.require(connection, run))

@@ -13,8 +13,8 @@ from extractors.cooccurrence.vocabulary import Vocabulary
 EVIDENCE = 3  # Pages kept for each pair.
 CHUNK = 50_000  # Mentions weighed at once, which bounds the memory.
 
-Numbers = NDArray[np.int64]
-Weights = NDArray[np.float64]
+Numbers = NDArray[np.signedinteger]
+Weights = NDArray[np.floating]
 
 
 class Shares(Struct, frozen=True):
@@ -84,7 +84,7 @@ def tally(
     shape = len(vocabulary.instances), len(vocabulary.terms)
     table = csr_array(shape)
     for chunk in shares():
-        table += csr_array((chunk.weights, np.divmod(chunk.pairs, shape[1])), shape)
+        table = table + csr_array((chunk.weights, np.divmod(chunk.pairs, shape[1])), shape)
     table = prune(table)
     table.sort_indices()
     rows, columns = table.tocoo().coords
@@ -120,7 +120,7 @@ def count_hits(vocabulary: Vocabulary, totals: Sequence[tuple[int, int, int, int
 
 
 def chunks(
-    readings: Sequence[Reading], groups: NDArray[np.integer]
+    readings: Sequence[Reading], groups: Numbers
 ) -> Iterator[tuple[Numbers, NDArray[np.void], Numbers]]:
     """Some whole groups of pages at a time: their numbers, their mentions, and each mention's page."""
     order = groups.argsort(kind="stable")
@@ -149,12 +149,12 @@ def spread(
     return Shares.of(vocabulary, terms[source], other, pages[source], factors[source] * held.data)
 
 
-def run_starts(*columns: NDArray[np.integer]) -> Numbers:
+def run_starts(*columns: Numbers) -> Numbers:
     """Where any of the sorted columns changes."""
     return np.flatnonzero(np.any([np.diff(column, prepend=-1) != 0 for column in columns], axis=0))
 
 
-def ranks(column: NDArray[np.integer]) -> Numbers:
+def ranks(column: Numbers) -> Numbers:
     """Each value's place, from 0, among its equals in a sorted column."""
     return np.arange(len(column)) - column.searchsorted(column)
 

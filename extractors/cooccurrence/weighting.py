@@ -52,7 +52,7 @@ def _nearness(
     term, start, end = mentions["term"], mentions["start"], mentions["end"]
     is_instance = term < len(vocabulary.instances)
     (instances,) = is_instance.nonzero()
-    earlier = np.cumsum(is_instance) - is_instance
+    earlier: Numbers = np.cumsum(is_instance) - is_instance
     for step in range(-REACH, REACH):
         place = earlier + step
         (one,) = ((place >= 0) & (place < len(instances)) & (~is_instance | (step < 0))).nonzero()
@@ -85,7 +85,7 @@ def _fade(distance: Numbers, scale: int) -> Weights:
     return 1 / (1 + np.maximum(distance, 0) / scale) ** 2
 
 
-def _once_per_copy(shares: Shares, copies: NDArray[np.int32]) -> Shares:
+def _once_per_copy(shares: Shares, copies: Numbers) -> Shares:
     """Of near-duplicates, a pair counts its best one. Pages from one template still give their own pairs."""
     ordered = shares.take(np.lexsort((-shares.weights, copies[shares.pages], shares.pairs)))
     return ordered.take(run_starts(ordered.pairs, copies[ordered.pages]))

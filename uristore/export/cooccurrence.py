@@ -76,17 +76,16 @@ def write_graphml(
 
 
 def _records(connection: Connection, run: Run, wanted: set[str] | None) -> Iterator[PairRecord]:
-    from uristore.passages import Evidence  # It needs NumPy, which other exports should not wait for.
+    from uristore.evidence import Evidence  # It needs NumPy, which other exports should not wait for.
 
     evidence = Evidence(connection, run)
     vocabulary, terms = evidence.vocabulary, evidence.vocabulary.terms
+    facts = run.id, run.flags.method, run.flags.engine, run.date
     categories = [answer.category for answer in answers_of(connection, run)]
     for one, pair in _pairs(connection, run, vocabulary, wanted):
-        yield PairRecord(
-            *(run.id, run.flags.method, run.flags.engine, run.date),
-            *(terms[one], categories[one], terms[pair.other], _kind(vocabulary, pair.other), pair.count),
-            [evidence.cut(number, one, pair.other) for number in pair.passages],
-        )
+        other, kind = terms[pair.other], _kind(vocabulary, pair.other)
+        snippets = [evidence.cut(number, one, pair.other) for number in pair.passages]
+        yield PairRecord(*facts, terms[one], categories[one], other, kind, pair.count, snippets)
 
 
 def _pairs(

@@ -51,7 +51,7 @@ class Found(Struct, array_like=True, gc=False):
 
 
 async def ask(context: Context, options: Options, questions: list[Question]) -> Outcome:
-    if not (engines := context.sources_of(Engine)):
+    if not isinstance(engine := context.sources[options.flags.engine], Engine):
         raise EntrawlError(f"{options.flags.engine} is no search engine here; check the workers' settings")
     found: list[Found] = []
     trouble = outage = None
@@ -59,7 +59,7 @@ async def ask(context: Context, options: Options, questions: list[Question]) -> 
         try:
             if outage:  # The rest would each wait through the same retries.
                 raise SourceError(outage)
-            one, failure = await _answer(context, options, engines[0], question)
+            one, failure = await _answer(context, options, engine, question)
         except SourceError as error:
             failure = error.failure
             outage = failure if failure.passing else None
