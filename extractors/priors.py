@@ -94,6 +94,10 @@ def prior(url: str, lang: str, identifier: str = "") -> int:
     return _worth(url, lang) + (NAMED_BONUS if _NAME.fullmatch(identifier) else 0)
 
 
+def is_catalogue(url: str) -> bool:
+    return _worth(url, "") == CATALOGUE
+
+
 @lru_cache(maxsize=2**14)  # Wikidata has about 10,000 formatters.
 def brand(url: str) -> str:
     """`google` for google.com and google.de alike."""

@@ -60,7 +60,7 @@ class Wikidata(Wikimedia):
 
     async def items(self, client: Client, ids: Sequence[str], lang: str) -> dict[str, Item]:
         """By the id asked for: a merged item has another. Those that do not exist are left out."""
-        items = {}
+        items: dict[str, Item] = {}
         for start in range(0, len(ids), BATCH):
             items |= await self._batch(client, ids[start : start + BATCH], lang)
         return items

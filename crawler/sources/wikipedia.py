@@ -1,5 +1,7 @@
 """Wikipedia: an article's External links, and full-text search."""
 
+import re
+
 from msgspec import Struct, field
 
 from crawler.client import Client
@@ -7,8 +9,14 @@ from crawler.messages import Reply, Request
 from crawler.sources.base import Hit, Query
 from crawler.sources.search import Batch, Cursor, WebEngine, strip_markup
 from crawler.sources.wikimedia import Envelope, Wikimedia, api_request, malformed, read_answer
+from extractors.priors import is_catalogue
 from extractors.wikidata import article_path
 from extractors.wikipedia import is_links_heading
+
+SMALLEST_BOX = 3  # Links to library catalogues. Fewer may be an editor's choice.
+
+_AUTHORITY = re.compile(r"https?://(?:www\.)?(?:viaf|isni)\.org/")
+_EDIT_LINK = re.compile(r"https?://www\.wikidata\.org/")  # The pencil beside a link that Wikidata supplied.
 
 
 class _Section(Struct):
@@ -17,8 +25,8 @@ class _Section(Struct):
 
 
 class _Parse(Struct):
-    sections: list[_Section] = []
-    externallinks: list[str] = []
+    sections: list[_Section] | None = None
+    externallinks: list[str] | None = None
 
 
 class _Parsed(Envelope):
@@ -59,12 +67,13 @@ class Wikipedia(Wikimedia, WebEngine):
 
     async def external_links(self, client: Client, title: str, lang: str) -> list[str]:
         """The links under that heading alone: the article's other links are mostly citations."""
-        sections = (await self._parse(client, title, lang, prop="sections")).sections
+        sections = (await self._parse(client, title, lang, prop="sections")).sections or []
         headed = [section for section in sections if is_links_heading(strip_markup(section.line), lang)]
         if not headed or not headed[-1].index.isdecimal():  # A section from a template has an index like T-1.
             return []
         parsed = await self._parse(client, title, lang, prop="externallinks", section=headed[-1].index)
-        return [f"https:{url}" if url.startswith("//") else url for url in parsed.externallinks]
+        urls = [f"https:{url}" if url.startswith("//") else url for url in parsed.externallinks or []]
+        return _without_authority_box([url for url in urls if not _EDIT_LINK.match(url)], lang)
 
     def request(self, text: str, query: Query, cursor: Cursor) -> Request:
         return api_request(
@@ -99,6 +108,21 @@ class Wikipedia(Wikimedia, WebEngine):
 
 def _read_parse(reply: Reply) -> _Parse:
     answer = read_answer(reply, _Parsed)
-    if answer.parse is None and answer.error is None:
-        raise malformed("page")
-    return answer.parse or _Parse()
+    parsed = answer.parse or _Parse()
+    if parsed == _Parse() and not answer.error:
+        raise malformed("sections or links")
+    return parsed
+
+
+def _without_authority_box(urls: list[str], lang: str) -> list[str]:
+    """A template at the foot of the section repeats Wikidata's library identifiers, which no editor chose.
+
+    They would vote twice and fill the first ten. English articles end with the box; others may go on.
+    """
+    catalogues = {at for at, url in enumerate(urls) if is_catalogue(url)}
+    start = next((at for at, url in enumerate(urls) if _AUTHORITY.match(url)), None)
+    if start is None or len(catalogues) < SMALLEST_BOX:
+        return urls
+    while start - 1 in catalogues:
+        start -= 1
+    return urls[:start] + (urls[max(catalogues) + 1 :] if lang != "en" else [])

@@ -16,6 +16,7 @@ from workers.plan import Plan
 R = TypeVar("R")
 
 LONG_SECONDS = 60  # A job that the sources' limits hold for longer says so at the start.
+NOTICEABLE_SECONDS = 15
 TROUBLES_SHOWN = 3
 
 
@@ -39,6 +40,9 @@ def start(
             f"This takes about {duration(slowest.seconds)}: the limits on {slowest.source} allow no less for "
             f"{slowest.requests:,} requests. Results are stored as they come; --dry-run lists every source."
         )
+    waits = (one.seconds for one in plan.estimates if one.source in ("wikidata", "wikipedia"))
+    if not api.settings.contact and max(waits, default=0) > NOTICEABLE_SECONDS:
+        note("Wikimedia allows 20 times as many requests if you set ENTRAWL_CONTACT to your e-mail address.")
     job = api.submit(plan)
     if detach:
         print_json([{"id": job.id} if json else job.id])

@@ -40,7 +40,7 @@ class Link(Struct, frozen=True, gc=False):
 
 def direct_links(item: Item, lang: str) -> list[Link]:
     """The item's own URLs, the present official site first, and its Wikipedia article."""
-    links = []
+    links: list[Link] = []
     seen: dict[str, int] = {}
     for claim in sorted(item.urls, key=_standing):
         if not claim.value.startswith(("http://", "https://")):
@@ -51,7 +51,7 @@ def direct_links(item: Item, lang: str) -> list[Link]:
         else:
             vote = DIRECT_VOTE if repeats < FULL_VOTES_PER_BRAND else INDIRECT_VOTE
             is_present_site = claim.property == OFFICIAL_WEBSITE and claim.end is None
-            worth = OFFICIAL - min(len(links), 5) if is_present_site else prior(claim.value, lang)
+            worth = OFFICIAL - bool(links) if is_present_site else prior(claim.value, lang)
         links.append(_link(claim, claim.value, vote, worth, repeats))
     if item.title:
         url = item.article or f"https://{lang}.wikipedia.org{article_path(item.title)}"

@@ -86,4 +86,4 @@ def entity_decoder(language: str) -> Decoder[Entity]:
         ("descriptions", terms | Empty, ()),
         ("aliases", aliases | Empty, ()),
     ]
-    return Decoder(defstruct("Entity", fields, bases=(Entity,)))  # type: ignore[arg-type]
+    return Decoder(defstruct("Entity", fields, bases=(Entity,)))

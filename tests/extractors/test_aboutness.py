@@ -1,3 +1,6 @@
+import json
+from collections import Counter
+
 import pytest
 
 from extractors.aboutness import Identity, Judge, Profile
@@ -99,3 +102,16 @@ def test_a_passing_mention_is_not_enough(mentions, verdict):
 def test_keyword_tells_the_entity_from_its_rivals():
     assert Judge(SHARED).keyword() == "cellist"
     assert Judge(Profile(["Nils Orn"])).keyword() is None
+
+
+def test_recorded_hits_go_to_the_right_python(shared):
+    language = Identity(["general-purpose programming language"], homes=["python.org"], fame=150)
+    snake = Identity(["genus of reptiles"], fame=60)
+    hits = json.loads((shared / "data/services/searxng/search.json").read_bytes())["results"]
+
+    def verdicts(own, rival):
+        judge = Judge(Profile(["Python"], own, [rival]))
+        return Counter(judge.judge(unify(hit["url"]), hit["title"], hit["content"]) for hit in hits)
+
+    assert verdicts(language, snake)[True] > len(hits) / 2
+    assert verdicts(language, snake)[False] == verdicts(snake, language)[True] == 0

@@ -2,11 +2,14 @@
 
 import pytest
 
+from entrawl.api.entities import Entities
 from entrawl.demo.scenes.entity import build
 from entrawl.demo.web import Web
+from extractors.errors import InputError
 from tests.support import pywb
 from tests.support.services import recorded
 from tests.support.web import Web as Recordings
+from tests.support.web import stall
 
 
 @pytest.fixture
@@ -30,10 +33,16 @@ def test_two_people_who_share_a_name(entrawl, web):
     web.page("blog", "/a", "Mira Voss: news", f"{vague}Mira Voss, the composer, rests.")
     web.page("blog", "/b", "Mira Voss: more", f"{vague}Mira Voss, the swimmer, rests.")
     web.page("clinic", "/", "Mira Voss, dentist", "Mira Voss is a dentist.")
+    web.item("Q1", "Nils Orn", "list of people", instance_of=4167410)
     web.page("bakery", "/", "Nils Orn", "Nils Orn bakes bread for the Lantern Quartet.")
-    names = "mira voss", "Q9002", "Mira Voss (swimmer)", "Nils Orn", "Q404", "Lantern Quartet"
+    web.item("Q2", "Ada Lark", "tennis player")
+    web.item("Q3", "Ada Lark", "British botanist")
+    for number in range(25):
+        web.page("sport", f"/{number}", "Ada Lark", "Tennis news.")
+    herbarium = web.page("herbarium", "/", "Ada Lark", "The botanist and her ferns.")
+    names = "mira voss", "Q9002", "Mira Voss (swimmer)", "Nils Orn", "Q404", "Q3", "Lantern Quartet"
 
-    results = cellist, swimmer, by_title, baker, missing, _ = entrawl.json("entity", *names)
+    results = cellist, swimmer, by_title, baker, missing, crowded_out, _ = entrawl.json("entity", *names)
 
     assert cellist["entity"] == {
         "key": "Q9001", "label": "Mira Voss", "type": "person", "description": "cellist and composer"
@@ -55,10 +64,10 @@ def test_two_people_who_share_a_name(entrawl, web):
     assert by_title["entity"] == swimmer["entity"]
     assert (baker["entity"]["key"], titles(baker)) == ("name:nils orn", ["Nils Orn"])
     assert [[problem["reason"] for problem in result["problems"]] for result in results] == [
-        [], [], [], [], ["no_such_entity"], []
+        [], [], [], [], ["no_such_entity"], [], []
     ]  # fmt: skip
     assert missing["uris"] == []
-    assert entrawl.json("uris", "Q9001") == cellist["uris"]
+    assert [(uri["url"], uri["score"]) for uri in crowded_out["uris"]] == [(herbarium, 5)]
 
     web.requests.clear()
     shown = entrawl("entity", "mira voss").stdout
@@ -95,10 +104,13 @@ def test_without_wikidata_the_store_resolves_and_namesakes_stay_apart(entrawl, w
 
 
 def test_with_no_source_in_reach_the_job_fails(entrawl, web):
-    web.down = {"wikidata", "wikipedia", "searxng"}
+    web.down = {"wikidata", "wikipedia", "searxng", "cdx"}
     name, qid = entrawl.json("entity", "Mira Voss", "Q9001", status=1)
     assert [problem["source"] for problem in name["problems"]] == ["searxng", "wikidata", "wikipedia"]
     assert [problem["source"] for problem in qid["problems"]] == ["wikidata"]
+
+    entrawl("vote", "Mira Voss", web.site("voss"), "--curator", "test")
+    assert "Problem with cdx: HTTP 500" in entrawl("entity", "Mira Voss", "--source", "cdx", status=1).stdout
 
 
 def test_a_list_in_another_language_spends_few_requests(entrawl, web, tmp_path):
@@ -132,14 +144,12 @@ def test_a_list_in_another_language_spends_few_requests(entrawl, web, tmp_path):
     assert "This takes about 26 min" in entrawl(*command, "--detach", **limited).stderr
 
 
-def test_a_crowded_name_is_asked_again_with_a_telling_word(entrawl, web):
-    web.item("Q1", "Ada Lark", "tennis player")
-    web.item("Q2", "Ada Lark", "British botanist")
-    for number in range(25):
-        web.page("sport", f"/{number}", "Ada Lark", "Tennis news.")
-    herbarium = web.page("herbarium", "/", "Ada Lark", "The botanist and her ferns.")
-    [result] = entrawl.json("entity", "Q2", "--source", "wikidata", "--source", "searxng")
-    assert [(uri["url"], uri["score"]) for uri in result["uris"]] == [(herbarium, 5)]
+def test_uris_show_before_slow_sources_answer(entrawl, web):
+    with Recordings() as slow:
+        entrawl.env["ENTRAWL_SOURCES__SEARXNG__URL"] = slow.add("/search", stall)
+        process = entrawl.start("entity", "Mira Voss")
+        assert any(line.startswith("Found so far for Mira Voss") for line in process.stderr)
+        assert process.stderr.readline().strip() == web.site("voss") + "/"
 
 
 def test_the_users_own_collection_needs_no_network(entrawl, web):
@@ -157,16 +167,18 @@ def test_the_users_own_collection_needs_no_network(entrawl, web):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "message"),
+    ("name", "options", "message"),
     [
-        ((" ",), "no name was given"),
-        (("x" * 251,), "1 to 250 characters"),
-        (("Ada", "--lang", "a/b"), "not the code of a Wikipedia"),
-        (("Ada", "--source", "lrclib"), "try --source wikidata"),
+        (" ", {}, "no name was given"),
+        ("x" * 251, {}, "1 to 250 characters"),
+        ("Ada", {"lang": "a/b"}, "not the code of a Wikipedia"),
+        ("Ada", {"dates": -1}, "cannot be negative"),
+        ("Ada", {"sources": ["lrclib"]}, "try --source wikidata"),
     ],
 )
-def test_bad_input(entrawl, web, arguments, message):
-    assert message in entrawl("entity", *arguments, status=2).stderr
+def test_bad_input(name, options, message):
+    with Entities(sources={"lrclib": {"enabled": True}}) as api, pytest.raises(InputError, match=message):
+        api.plan_entity(name, **options)
 
 
 def test_a_recorded_entity(entrawl, shared):

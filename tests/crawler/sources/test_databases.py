@@ -78,6 +78,27 @@ async def test_external_links_under_the_local_heading(web, client, first, links)
     assert await source_at(web, "wikipedia").external_links(client, "Ada Lark", "de") == links
 
 
+@pytest.mark.parametrize(("lang", "kept"), [("en", 1), ("fr", 2)])
+async def test_the_authority_box_is_no_editors_choice(web, client, lang, kept):
+    chosen = ["http://lark.example/", "http://fans.example/"]
+    box = [
+        "https://d-nb.info/gnd/1",
+        "https://viaf.org/viaf/1",
+        "http://nb.example/1",
+        "https://id.loc.gov/1",
+    ]
+    links = ["https://www.wikidata.org/wiki/Q1#P856", chosen[0], *box, chosen[1]]
+    sections = [{"line": "External links", "index": "3"}]
+    web.add(API, synthetic({"parse": {"sections": sections, "externallinks": links}}))
+    assert await source_at(web, "wikipedia").external_links(client, "Ada Lark", lang) == chosen[:kept]
+
+
+async def test_a_reply_without_sections_is_no_empty_article(web, client):
+    web.add(API, synthetic({"parse": {"tocdata": {}}}))
+    with pytest.raises(SourceError, match="no sections"):
+        await source_at(web, "wikipedia").external_links(client, "Ada Lark", "en")
+
+
 @pytest.mark.parametrize(
     ("classes", "kind"),
     [(["Band", "Organisation"], "organisation"), (["Person", "Place"], None), ([], None)],

@@ -36,8 +36,8 @@ async def date(context: Context, options: Options, uris: list[Uri]) -> Outcome:
         return Outcome(rows=rows)
     first = failures[0]
     detail = f"{name}: {first.detail or first.reason}; {len(failures)} of {len(uris)} URIs are not dated"
-    state = "failed" if len(failures) == len(uris) else "partial"
-    return Outcome(rows=rows, problem=Failure(first.reason, detail), state=state)
+    problem = Failure(first.reason, detail)
+    return Outcome(rows=rows, problem=problem, state="failed" if len(failures) == len(uris) else "partial")
 
 
 async def check_reached(context: Context, options: Options, _: None) -> Outcome:

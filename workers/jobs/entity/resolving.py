@@ -67,14 +67,16 @@ async def look_up(context: Context, options: Options, wikidata: Wikidata, wanted
 
 
 async def search(client: Client, wikidata: Wikidata, name: str, lang: str, known: str = "") -> Bearers:
-    # Disambiguation pages and the like are described as Wikimedia's in nearly every language.
-    found = [
-        one for one in await wikidata.candidates(client, name, lang) if "Wikimedia" not in one.description
-    ]
+    found = await wikidata.candidates(client, name, lang)
     exact = [one for one in found if is_same_name(name, one.label) or is_same_name(name, one.match.text)]
-    similar = [one for one in found if one not in exact]
     items = await wikidata.items(client, [one.id for one in exact[:FETCHED] if one.id != known], lang)
-    exact = [one for one in exact if one.id not in items or items[one.id].is_subject]
+
+    def is_subject(one: Candidate) -> bool:
+        """Disambiguation pages and the like are described as Wikimedia's in nearly every language."""
+        return items[one.id].is_subject if one.id in items else "Wikimedia" not in one.description
+
+    similar = [one for one in found if one not in exact and is_subject(one)]
+    exact = list(filter(is_subject, exact))
     return Bearers(name, [items[one.id] for one in exact if one.id in items], exact, similar)
 
 
