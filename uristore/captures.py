@@ -58,4 +58,6 @@ class Reading(Row):
 
     @classmethod
     def merge(cls, old: Columns, new: Columns) -> Changes:
-        return newest_known(old, new, "about", "title", "snippet")
+        weaker = new.about.is_(None) & old.about.is_not(None)  # A search hit, after the page was read.
+        merged = newest_known(old, new, "about", "title", "snippet")
+        return {name: case((weaker, old[name]), else_=value) for name, value in merged.items()}

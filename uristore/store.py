@@ -25,6 +25,7 @@ SQLITE_PRAGMAS = (
 )
 # A server that has gone silent is given up within half a minute.
 POSTGRES_OPTIONS = {
+    "application_name": "entrawl",
     "connect_timeout": "5",
     "tcp_user_timeout": "20000",
     "keepalives_idle": "10",

@@ -29,8 +29,13 @@ class Fleets(Base):
         if min(fetchers, extractors) < 0 or not fetchers + extractors:
             raise InputError("a fleet needs at least one fetcher or extractor")
         stop = stop or threading.Event()
-        with self._workspace.redis() as redis, Fleet(self._workspace, redis, fetchers, extractors) as fleet:
+        with (
+            self._workspace.redis() as redis,
+            Fleet(self._workspace, redis, fetchers, extractors, burst=burst) as fleet,
+        ):
             while not stop.wait(BURST_LOOK_SECONDS):
+                if fleet.error:
+                    raise fleet.error
                 with suppress(StoreUnavailableError):
                     if burst and not self._has_work():
                         return

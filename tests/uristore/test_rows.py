@@ -65,6 +65,11 @@ def test_reading_a_page_adds_to_its_search_hit(store):
     assert merged(store, *rows) == [Reading("Q1", "zoo.example", True, None, "lions")]
 
 
+def test_a_later_search_hit_does_not_replace_what_the_page_said(store):
+    read = Reading("Q1", "zoo.example", True, "Zoo", "lions")
+    assert merged(store, read, Reading("Q1", "zoo.example", None, "Hit", "tickets")) == [read]
+
+
 def test_each_capture_is_a_document_but_an_unchanged_live_page_is_one(store):
     uri = unify("https://zoo.example/")
     rows = [
