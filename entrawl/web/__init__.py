@@ -1,0 +1,1 @@
+"""The explorer and the HTTP API: thin layers over the Python API."""
