@@ -266,6 +266,21 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "songs",
+        sa.Column("key", KEY, nullable=False),
+        sa.Column("work", KEY, nullable=False),
+        sa.Column("artist", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("confidence", sa.Double(), nullable=False),
+        sa.Column("standing", sa.Double(), nullable=False),
+        sa.Column("checked_at", sa.Double(), nullable=False),
+        sa.Column("packed_result", sa.LargeBinary(), nullable=False),
+        sa.Column("packed_evidence", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("key"),
+    )
+    op.create_index(op.f("songs_by_work"), "songs", ["work"], unique=False)
+    op.create_table(
         "staged_rows",
         sa.Column("id", SERIAL, nullable=False),
         sa.Column("kind", KEY, nullable=False),
@@ -293,6 +308,14 @@ def upgrade() -> None:
         sa.Column("hashes", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_table(
+        "tracks",
+        sa.Column("path", KEY, nullable=False),
+        sa.Column("song", KEY, nullable=False),
+        sa.Column("duration", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("path"),
+    )
+    op.create_index(op.f("tracks_by_song"), "tracks", ["song"], unique=False)
     op.create_table(
         "votes",
         sa.Column("subject", KEY, nullable=False),
