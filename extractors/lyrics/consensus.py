@@ -1,129 +1,124 @@
 """Decides which versions of a song count, and what they agree on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from statistics import median
 
 from msgspec import Struct, structs
 
 from extractors.lyrics.fingerprint import cluster, fingerprint
 from extractors.lyrics.repeats import expand_repeats
-from extractors.lyrics.voting import Word, vote
-from extractors.lyrics.words import pairs
+from extractors.lyrics.values import Consensus, Version
+from extractors.lyrics.voting import vote
+from extractors.lyrics.words import pairs, words
 
-SAME_TEXT = 0.7  # Share of one text's word pairs that another must have to contain it.
+SAME_TEXT = 0.5  # Share of one text's word pairs that another must have to contain it.
 UNRELATED = 0.2  # Below this share, common long words have linked two different songs.
-CLEAR = 0.7  # The confidence at which asking further would change little: three sites that agree.
+JUDGES = 10  # Versions against which each is compared, so that the cost stays linear.
 
 
-class Version(Struct, frozen=True):
-    """What one page or upload says about a song."""
+class _Text(Struct, eq=False):
+    number: int  # Among the versions.
+    version: Version
+    sung: str
+    fingerprint: list[str]
+    pairs: set[tuple[str, str]]
+    reason: str = "outlier"
 
-    url: str
-    site: str  # Each site has one vote.
-    reason: str  # Why it was kept or dropped.
-    text: str | None = None
-    fingerprint: list[str] = []
-    kept: bool = False
-    source: str = ""  # Who led to it.
-    archived: str | None = None  # The copy that was read, if the page is dead.
-
-
-class Consensus(Struct, frozen=True):
-    versions: list[Version]
-    words: list[Word] = []
-    confidence: float = 0.0
-    instrumental: bool = False
-    partial: bool = False  # Only previews were found.
-
-    @property
-    def lyrics(self) -> str | None:
-        return "".join(word.before + word.text for word in self.words) or None
+    def within(self, other: "_Text") -> float:
+        return len(self.pairs & other.pairs) / len(self.pairs) if self.pairs else float(self is other)
 
 
-def find_consensus(versions: Sequence[Version]) -> Consensus:
-    """Versions come with the extractor's reasons; those with a text leave with the vote's."""
-    sung = {
-        number: text
-        for number, version in enumerate(versions)
-        if (text := expand_repeats(version.text or ""))
-    }
-    prints = {number: fingerprint(text) for number, text in sung.items()}
-    shingles = {number: pairs(text) for number, text in sung.items()}
-    numbers = list(sung)
-    groups = [[numbers[position] for position in group] for group in cluster(list(prints.values()))]
-    # A text that does not say which song it is may confirm others, but proves nothing alone.
-    named = [group for group in groups if any(versions[number].reason != "unnamed" for number in group)]
-    best = max(
-        named,
-        key=lambda group: (len(_sites(versions, group)), max(len(shingles[n]) for n in group)),
-        default=[],
-    )
-    reasons = _judge(versions, best, shingles)
-    voters = [number for number, reason in reasons.items() if reason == "agrees"]
-    voting_sites = _sites(versions, voters)
-    silent = [number for number, version in enumerate(versions) if version.reason == "instrumental"]
-    silent_sites = _sites(versions, silent) - voting_sites
-    instrumental = len(silent_sites) >= max(1, len(voters))
+def find_consensus(versions: Sequence[Version], title: str = "") -> Consensus:
+    """Versions come with the extractor's reasons, likeliest first. Those with a text leave with the vote's."""
+    texts = _read(versions)
+    voters, rivals = _elect(texts, title)
+    notices = [version for version in versions if version.reason == "instrumental"]
+    silent = len({version.site for version in notices} - _sites(voters))
+    if instrumental := silent >= max(1, len(voters)):
+        for text in texts:
+            text.reason = "outvoted"
+    judged = [structs.replace(version, kept=instrumental and version in notices) for version in versions]
+    for text in texts:
+        changes = {"reason": text.reason, "fingerprint": text.fingerprint, "kept": text.reason == "agrees"}
+        judged[text.number] = structs.replace(text.version, **changes)
     if instrumental:
-        reasons = dict.fromkeys(reasons, "outvoted")
-    kept = silent if instrumental else voters
-    judged = [
-        structs.replace(
-            version, reason=reasons.get(n, version.reason), fingerprint=prints.get(n, []), kept=n in kept
-        )
-        for n, version in enumerate(versions)
-    ]
-    if instrumental:
-        return Consensus(judged, confidence=_confidence(len(silent_sites), len(voters)), instrumental=True)
+        return Consensus(judged, confidence=_confidence(silent, len(voters)), instrumental=True)
     if not voters:
         return Consensus(judged)
-    words = vote({number: sung[number] for number in voters})
-    rivals = max(
-        len(_sites(versions, [n for n in group if reasons[n] == "outlier"]) - voting_sites) for group in named
+    agreed = vote({text.number: text.sung for text in voters})
+    partial = all(text.version.reason == "preview" for text in voters)
+    agreement = sum(word.support for word in agreed) / (len(agreed) or 1) * (0.5 if partial else 1)
+    return Consensus(judged, agreed, _confidence(len(voters), rivals + silent, agreement), partial=partial)
+
+
+def _read(versions: Sequence[Version]) -> list[_Text]:
+    """Where "x2" can be read in two ways, the length of the copies that need no guess decides."""
+    readings = {
+        number: list(dict.fromkeys(expand_repeats(version.text, whole) for whole in (False, True)))
+        for number, version in enumerate(versions)
+        if version.text
+    }
+    usual = median([len(sung) for sung, *others in readings.values() if not others] or [0])
+    chosen = {number: min(both, key=lambda sung: abs(len(sung) - usual)) for number, both in readings.items()}
+    return [_Text(n, versions[n], sung, fingerprint(sung), pairs(sung)) for n, sung in chosen.items()]
+
+
+def _elect(texts: list[_Text], title: str) -> tuple[list[_Text], int]:
+    """The texts that vote, and the number of sites behind the strongest other text."""
+
+    def merit(group: list[_Text]) -> tuple[int, bool, bool]:
+        sung = group[0].sung
+        # In a tie, the original is the text that sings the title, or that is not in Latin letters.
+        foreign = sum(letter > "\u036f" for letter in sung) > len(sung) / 5
+        return len(_sites(group)), bool(title) and " ".join(words(title)) in " ".join(words(sung)), foreign
+
+    groups = [[texts[at] for at in group] for group in sorted(cluster([text.fingerprint for text in texts]))]
+    # A text that does not say which song it is may confirm others, but proves nothing alone.
+    named = [group for group in groups if any(text.version.reason != "unnamed" for text in group)]
+    if not named:
+        for text in texts:
+            text.reason = "unnamed"
+        return [], 0
+    best = max(named, key=merit)
+    voters = _judge(texts, best)
+    sites = _sites(voters)
+    others = (
+        [text for text in group if text.reason == "outlier" and text.version.site not in sites]
+        for group in named
     )
-    partial = all(versions[number].reason == "preview" for number in voters)
-    agreement = sum(word.support for word in words) / (len(words) or 1) * (0.5 if partial else 1)
-    return Consensus(
-        judged, words, _confidence(len(voters), rivals + len(silent_sites), agreement), partial=partial
-    )
+    rival = max(filter(None, others), key=merit, default=[])
+    if rival and merit(rival) >= (len(voters), *merit(best)[1:]):
+        for text in (*voters, *rival):
+            text.reason = "contested"
+        return [], 0
+    return voters, len(_sites(rival))
 
 
-def _sites(versions: Sequence[Version], numbers: list[int]) -> set[str]:
-    return {versions[number].site for number in numbers}
+def _judge(texts: list[_Text], group: list[_Text]) -> list[_Text]:
+    """Gives each text its reason, and returns the one that speaks for each site."""
+    # Other sites judge how typical a version is, so that a site's many copies cannot back each other.
+    judges = list({text.version.site: text for text in group}.values())[:JUDGES]
 
-
-def _judge(
-    versions: Sequence[Version], group: list[int], shingles: dict[int, set[tuple[str, str]]]
-) -> dict[int, str]:
-    """A reason for each version with a text."""
-    if not group:
-        return dict.fromkeys(shingles, "unnamed")
-
-    def within(one: int, other: int) -> float:
-        return (
-            len(shingles[one] & shingles[other]) / len(shingles[one])
-            if shingles[one]
-            else float(one == other)
+    def typicality(text: _Text) -> tuple[bool, float]:
+        others = (judge for judge in judges if judge.version.site != text.version.site)
+        return text.version.reason != "preview", sum(
+            text.within(judge) * judge.within(text) for judge in others
         )
 
-    # Other sites judge how typical a version is, so that a site's many copies cannot back each other.
-    judges = list({versions[number].site: number for number in group}.values())[:10]
-
-    def typicality(number: int) -> tuple[float, int]:
-        others = [judge for judge in judges if versions[judge].site != versions[number].site]
-        return sum(within(number, judge) * within(judge, number) for judge in others), len(shingles[number])
-
-    centre = max((number for number in group if versions[number].reason != "unnamed"), key=typicality)
-    reasons = {}
-    sites = set()
-    for number in sorted(shingles, key=typicality, reverse=True):
+    ranked = sorted(texts, key=typicality, reverse=True)
+    centre = next(text for text in ranked if text in group and text.version.reason != "unnamed")
+    voters: dict[str, _Text] = {}
+    for text in ranked:
         # A slip in a long word, or verses that previews lack, change a fingerprint but not the song.
-        contains = within(centre, number) >= SAME_TEXT
-        if contains or (number in group and within(number, centre) >= UNRELATED):
-            reasons[number] = "same_site" if versions[number].site in sites else "agrees"
-            sites.add(versions[number].site)
-        else:
-            reasons[number] = "fragment" if within(number, centre) >= SAME_TEXT else "outlier"
-    return reasons
+        if centre.within(text) >= SAME_TEXT or (text in group and text.within(centre) >= UNRELATED):
+            text.reason = "agrees" if voters.setdefault(text.version.site, text) is text else "same_site"
+        elif text.within(centre) >= SAME_TEXT:
+            text.reason = "fragment"
+    return list(voters.values())
+
+
+def _sites(texts: Iterable[_Text]) -> set[str]:
+    return {text.version.site for text in texts}
 
 
 def _confidence(witnesses: int, rivals: int, agreement: float = 1) -> float:

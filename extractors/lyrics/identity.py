@@ -115,7 +115,7 @@ def album_section(lines: list[Line], anchors: list[int], fewest_others: int) -> 
             and sum(_opens_with_verse(part) for part in parts.values()) >= fewest_others
         ):
             sections.append(own)
-    return max(sections, key=_opens_with_verse, default=None)
+    return max(sections, key=lambda own: (_opens_with_verse(own), len(own)), default=None)
 
 
 def _style(line: Line) -> tuple[int, ...]:

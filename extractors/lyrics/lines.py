@@ -292,5 +292,7 @@ def _keeps_line_ends(text: str, parent: LexborNode, box: Box) -> bool:
     """Whether a style sheet, which we cannot see, must be showing this text's line ends."""
     starts = [line[0] for line in map(str.strip, text.splitlines()) if line]
     # Prose that was wrapped in an editor goes on in lower case.
-    wrapped = len(starts) < 3 or sum(map(str.islower, starts)) > 0.3 * len(starts)
-    return (box.hint == "lyrics" or not wrapped) and not parent.css_first("br")
+    wrapped = sum(map(str.islower, starts)) > 0.3 * len(starts)
+    # Either sign may be missing where the page calls the text lyrics.
+    signs = (len(starts) > 2) + (not wrapped) + (box.hint == "lyrics")
+    return signs > 1 and not parent.css_first("br")

@@ -1,12 +1,14 @@
 """Writes out what a copy abbreviates: "x2", and a "[Chorus]" that stands for the chorus."""
 
 import re
+from itertools import pairwise
 
 from msgspec import Struct
 
 from extractors.lyrics.vocabulary import SECTION
 
 MOST_REPEATS = 8  # A greater count is a fade-out that nobody writes in full.
+LONGEST_COUNT = 24  # Characters, as in "(repeat 12 times)".
 
 _COUNT = r"(?:[x×х] ?(\d{1,2})|(\d{1,2}) ?(?:[x×х]|times|veces|vezes|fois|раза?)|(twice|bis|repeat))"
 _TIMES = re.compile(
@@ -26,12 +28,15 @@ class _Section(Struct):
     times: int = 1
 
 
-def expand_repeats(text: str) -> str:
-    """The text as it is sung, without section labels."""
+def expand_repeats(text: str, whole_stanza: bool = False) -> str:
+    """The text as it is sung, without section labels.
+
+    A count on a stanza's last line may mean that line or, with `whole_stanza`, all of them.
+    """
     known: dict[str, list[str]] = {}
     stanzas = []
     waiting = None  # A label that was set apart from the first lines that it names.
-    for section in _sections(text):
+    for section in _sections(text, whole_stanza):
         if waiting and section.lines and section.name is None:
             section.name, section.times = waiting.name, max(section.times, waiting.times)
         lines = section.lines or known.get(section.name or "", [])
@@ -42,21 +47,24 @@ def expand_repeats(text: str) -> str:
     return "\n\n".join("\n".join(lines) for lines in stanzas)
 
 
-def _sections(text: str) -> list[_Section]:
+def _sections(text: str, whole_stanza: bool) -> list[_Section]:
     sections = [_Section([])]
-    for line in map(str.strip, text.splitlines()):
-        times = _TIMES.search(line)
+    for line, following in pairwise([*map(str.strip, text.splitlines()), ""]):
+        times = _TIMES.search(line[-LONGEST_COUNT:])
+        sung = line.removesuffix(times[0]).rstrip() if times else line
         if not line:
             sections.append(_Section([]))
-        elif times and not times.start():
-            written = next(
-                (section for section in reversed(sections) if section.lines or section.name), sections[0]
-            )
-            written.times = _count(times)
+        elif times and not sung:
+            # On its own line, a count belongs to the stanza that it touches, or else to the last one.
+            written = (section for section in reversed(sections) if section.lines or section.name)
+            (sections[-1] if following else next(written, sections[-1])).times = _count(times)
         elif label := _read_label(line):
             sections.append(label)
+        elif times and whole_stanza and not following:
+            sections[-1].lines.append(sung)
+            sections[-1].times = _count(times)
         else:
-            sections[-1].lines += [line[: times.start()].rstrip()] * _count(times) if times else [line]
+            sections[-1].lines += [sung] * (_count(times) if times else 1)
     return [section for section in sections if section.lines or section.name]
 
 

@@ -1,11 +1,13 @@
 """Lines with the time at which they are sung, as LRC files hold them."""
 
 import re
+from collections import Counter, defaultdict
+from itertools import pairwise
 
-from msgspec import Struct
 from rapidfuzz.distance import Levenshtein
 
-from extractors.lyrics.tokens import join_tokens, read_tokens
+from extractors.lyrics.tokens import Token, join_tokens, read_tokens
+from extractors.lyrics.values import TimedLine
 
 LINE_AGREEMENT = 0.6  # Share of a timed line's words that the consensus must have.
 TEXT_AGREEMENT = 0.7  # Share of timed lines that must agree before any is trusted.
@@ -13,11 +15,6 @@ TEXT_AGREEMENT = 0.7  # Share of timed lines that must agree before any is trust
 _STAMP = re.compile(r"\[(\d{1,3}):(\d\d(?:[.:]\d{1,3})?)\]")
 _TIMED_LINE = re.compile(rf"^[ \t]*((?:{_STAMP.pattern})+)(?P<text>.*)", re.MULTILINE)
 _WORD_STAMP = re.compile(r"<\d+:\d\d(?:\.\d+)?>")
-
-
-class TimedLine(Struct, frozen=True):
-    seconds: float
-    text: str  # Empty where the singing pauses.
 
 
 def read_lrc(lrc: str) -> list[TimedLine]:
@@ -50,23 +47,37 @@ def agreeing_lines(lines: list[TimedLine], lyrics: str) -> list[TimedLine]:
     """The timed lines that the consensus confirms, in its wording."""
     agreed = read_tokens(lyrics)
     own = [(number, token.key) for number, line in enumerate(lines) for token in read_tokens(line.text)]
-    places: list[list[int]] = [[] for _ in lines]
-    matches = [0] * len(lines)
+    owners: list[int | None] = [None] * len(agreed)  # The timed line of each word of the consensus.
+    matches: Counter[int] = Counter()
     for kind, start, end, first, _ in Levenshtein.opcodes(
         [key for _, key in own], [token.key for token in agreed]
     ):
         if kind in ("equal", "replace"):
             for place, (number, _) in enumerate(own[start:end], first):
-                places[number].append(place)
+                owners[place] = number
                 matches[number] += kind == "equal"
-    kept = []
-    for line, found, count in zip(lines, places, matches, strict=True):
-        size = len(read_tokens(line.text))
-        if not size:
-            kept.append(TimedLine(line.seconds, ""))
-        elif count >= LINE_AGREEMENT * max(size, found[-1] - found[0] + 1 if found else 0):
-            kept.append(
-                TimedLine(line.seconds, " ".join(join_tokens(agreed[found[0] : found[-1] + 1]).split()))
-            )
-    sung, confirmed = (sum(bool(line.text) for line in some) for some in (lines, kept))
-    return kept if confirmed and confirmed >= TEXT_AGREEMENT * sung else []
+    wordings = _wordings(agreed, owners)
+    sizes = Counter(number for number, _ in own)
+    confirmed = {
+        n for n, tokens in wordings.items() if matches[n] >= LINE_AGREEMENT * max(sizes[n], len(tokens))
+    }
+    if not confirmed or len(confirmed) < TEXT_AGREEMENT * len(sizes):
+        return []
+    return [
+        TimedLine(line.seconds, " ".join(join_tokens(wordings[number]).split()))
+        for number, line in enumerate(lines)
+        if number in confirmed or number not in sizes
+    ]
+
+
+def _wordings(agreed: list[Token], owners: list[int | None]) -> defaultdict[int, list[Token]]:
+    """Words that the timed text lacks go with their neighbours on the same line."""
+    wordings = defaultdict(list)
+    starts = [place for place, token in enumerate(agreed) if "\n" in token.before]
+    for start, end in pairwise([*starts, len(agreed)]):
+        current = next((owner for owner in owners[start:end] if owner is not None), None)
+        for token, owner in zip(agreed[start:end], owners[start:end], strict=True):
+            current = current if owner is None else owner
+            if current is not None:
+                wordings[current].append(token)
+    return wordings

@@ -53,6 +53,7 @@ class Names(Struct, frozen=True):
 
     title: str  # Without guests and notes on the recording: what to search for.
     artist: str
+    lead: str  # The first of several artists.
     titles: frozenset[str]
     artists: frozenset[str]
     variant: frozenset[str]  # What gives this version other words, such as being a remix.
@@ -90,10 +91,17 @@ def song_names(artist: str, title: str) -> Names:
     return Names(
         title=short,
         artist=artist,
+        lead=re.split(r"\s*;|,(?!\s)", artist)[0],
         titles=frozenset(filter(None, (key(short), key(bare), key(_ARTICLE.sub("", bare))))),
         artists=frozenset(filter(None, (key(_ARTICLE.sub("", name)) for name in artists))),
         variant=frozenset(marks),
     )
+
+
+def work_key(artist: str, title: str) -> str:
+    """Equal for the recordings of a song that have the same words."""
+    names = song_names(artist, title)
+    return "\t".join((key(_ARTICLE.sub("", names.lead)), key(names.title), *sorted(names.variant)))
 
 
 def key(name: str) -> str:

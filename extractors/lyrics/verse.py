@@ -5,6 +5,7 @@ from collections import Counter
 
 from extractors.lyrics.lines import Line
 from extractors.lyrics.roles import Role, role
+from extractors.lyrics.vocabulary import CHATTER
 
 FEWEST_LINES = 4
 MOST_LINES = 1500  # More is a book or a log, not a song.
@@ -29,6 +30,8 @@ def weigh(lines: list[Line]) -> float:
     roles = [role(line.text) for line in counted]
     sung = [line.text for line, kind in zip(counted, roles, strict=True) if kind is Role.VERSE]
     against = 2 * roles.count(Role.PROSE) + 1.5 * roles.count(Role.ITEM)
+    if len(sung) < 2 * ENOUGH:  # A few lines about lyrics are a placeholder.
+        against += 2 * sum(bool(CHATTER.search(text.lower())) for text in sung)
     if len(sung) < FEWEST_LINES or against >= len(sung):
         return 0
     distinct = len(set(sung))

@@ -1,6 +1,7 @@
 """What a word is, in scripts with spaces and without."""
 
 import unicodedata
+from itertools import pairwise
 
 import regex
 
@@ -24,5 +25,4 @@ def words(text: str) -> list[str]:
 
 def pairs(text: str) -> set[tuple[str, str]]:
     """Neighbouring words, which unrelated texts in one language seldom share."""
-    found = words(text)
-    return set(zip(found, found[1:], strict=False))
+    return set(pairwise(words(text)))

@@ -2,12 +2,24 @@ import random
 
 import pytest
 
-from extractors.lyrics.consensus import CLEAR, Version, find_consensus
+from extractors.lyrics.consensus import find_consensus
 from extractors.lyrics.repeats import expand_repeats
-from extractors.lyrics.timed import TimedLine, agreeing_lines, read_lrc, write_lrc
-from extractors.lyrics.voting import Reading
+from extractors.lyrics.timed import agreeing_lines, read_lrc, write_lrc
+from extractors.lyrics.values import CLEAR, Reading, TimedLine, Version
 from tests.support.songs import (
-    BRIDGE, CHORUS, FIRST, HEBREW, JAPANESE, LYRICS, OTHER, SECOND, THIRD, damage, invent_song, line_ends, word_error_rate,
+    BRIDGE,
+    CHORUS,
+    FIRST,
+    HEBREW,
+    JAPANESE,
+    LYRICS,
+    OTHER,
+    SECOND,
+    THIRD,
+    damage,
+    invent_song,
+    line_ends,
+    word_error_rate,
 )
 
 
@@ -30,7 +42,9 @@ def test_damaged_copies_correct_each_other(seed):
 
 
 def test_a_disputed_word_keeps_its_alternatives():
-    result = agree(LYRICS.replace("suitcase", "briefcase"), THIRD, LYRICS, LYRICS, LYRICS.replace("a suitcase", "a"))
+    result = agree(
+        LYRICS.replace("suitcase", "briefcase"), THIRD, LYRICS, LYRICS, LYRICS.replace("a suitcase", "a")
+    )
     assert result.lyrics == LYRICS
     [word] = [word for word in result.words if word.support < 1]
     assert (word.text, word.support) == ("suitcase", 0.5)
@@ -62,7 +76,10 @@ def test_one_uncensored_copy_is_enough(censored):
 
 def test_previews_vote_only_on_what_they_show():
     preview = f"{FIRST}\n\n{CHORUS}"
-    versions = [*(version(site, preview, "preview") for site in "abc"), version("d", LYRICS.replace("Nets", "Pets"))]
+    versions = [
+        *(version(site, preview, "preview") for site in "abc"),
+        version("d", LYRICS.replace("Nets", "Pets")),
+    ]
     result = find_consensus(versions)
     assert (result.lyrics, result.partial) == (LYRICS, False)
     assert result.confidence < CLEAR
@@ -70,12 +87,21 @@ def test_previews_vote_only_on_what_they_show():
 
 
 def test_a_fragment_is_dropped():
-    assert [version.reason for version in agree(LYRICS, LYRICS, BRIDGE).versions] == ["agrees", "agrees", "fragment"]
+    assert [version.reason for version in agree(LYRICS, LYRICS, BRIDGE).versions] == [
+        "agrees",
+        "agrees",
+        "fragment",
+    ]
 
 
 def test_a_site_votes_once():
     wrong = LYRICS.replace("candle", "sandal")
-    versions = [*[version("a", wrong)] * 4, *[version("z", OTHER)] * 5, version("b", LYRICS), version("c", LYRICS)]
+    versions = [
+        *[version("a", wrong)] * 4,
+        *[version("z", OTHER)] * 5,
+        version("b", LYRICS),
+        version("c", LYRICS),
+    ]
     result = find_consensus(versions)
     assert result.lyrics == LYRICS
     assert [version.site for version in result.versions if version.kept] == ["a", "b", "c"]
@@ -89,6 +115,13 @@ def test_confidence_grows_with_witnesses_and_falls_with_dissent():
     assert agree(*[LYRICS] * 3, OTHER, OTHER).confidence < CLEAR
 
 
+def test_a_tie_goes_to_the_text_that_sings_the_title_or_to_none():
+    versions = [version("a", OTHER), version("a", OTHER), version("b", LYRICS)]
+    assert find_consensus(versions, "Harbour Lantern").lyrics == LYRICS
+    undecided = find_consensus(versions, "Salt Song")
+    assert (undecided.lyrics, undecided.versions[2].reason) == (None, "contested")
+
+
 def test_a_text_that_names_no_song_only_confirms():
     unnamed = [version(site, OTHER, "unnamed") for site in "ab"]
     assert find_consensus(unnamed).lyrics is None
@@ -96,9 +129,13 @@ def test_a_text_that_names_no_song_only_confirms():
     assert [version.kept for version in result.versions] == [False, False, True, True]
 
 
-@pytest.mark.parametrize(("notices", "texts", "instrumental"), [(1, 0, True), (1, 1, True), (2, 1, True), (1, 2, False)])
+@pytest.mark.parametrize(
+    ("notices", "texts", "instrumental"), [(1, 0, True), (1, 1, True), (2, 1, True), (1, 2, False)]
+)
 def test_instrumental_notices_vote_against_lyrics(notices, texts, instrumental):
-    versions = [version(f"n{n}", reason="instrumental") for n in range(notices)] + [version(n, OTHER) for n in range(texts)]
+    versions = [version(f"n{n}", reason="instrumental") for n in range(notices)] + [
+        version(n, OTHER) for n in range(texts)
+    ]
     result = find_consensus(versions)
     assert (result.instrumental, result.lyrics) == (instrumental, None if instrumental else OTHER)
 
@@ -106,7 +143,10 @@ def test_instrumental_notices_vote_against_lyrics(notices, texts, instrumental):
 @pytest.mark.parametrize(
     ("written", "sung"),
     [
-        (f"[Verse 1]\n{FIRST}\n\n[Chorus]\n{CHORUS}\n\n[Verse 2: Mira]\n{SECOND}\n\n[Chorus]\n\n[Bridge]\n{BRIDGE}", LYRICS),
+        (
+            f"[Verse 1]\n{FIRST}\n\n[Chorus]\n{CHORUS}\n\n[Verse 2: Mira]\n{SECOND}\n\n[Chorus]\n\n[Bridge]\n{BRIDGE}",
+            LYRICS,
+        ),
         (f"{FIRST}\n\nChorus:\n\n{CHORUS}\n\n{SECOND}\n\n(Repeat chorus)\n\n{BRIDGE}", LYRICS),
         (f"{FIRST}\n\nПрипев:\n{CHORUS}\n\n{SECOND}\n\nПрипев\n\n{BRIDGE}", LYRICS),
         (f"[Chorus x2]\n{CHORUS}", f"{CHORUS}\n\n{CHORUS}"),
@@ -134,7 +174,10 @@ def timed(text):
 
 
 def test_timed_lines_take_the_wording_of_the_consensus():
-    own = LYRICS.replace("suitcase", "briefcase").replace("Nets are", "are") + "\nSynced by a friend of the band"
+    own = (
+        LYRICS.replace("suitcase", "briefcase").replace("Nets are", "are")
+        + "\nSynced by a friend of the band"
+    )
     assert agreeing_lines(timed(own), LYRICS) == timed(LYRICS)
     assert agreeing_lines(timed(OTHER), LYRICS) == []
 

@@ -7,7 +7,10 @@ from tests.support.songs import JAPANESE, WORKED_EXAMPLE
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("Another night, ANOTHER street; tonight the harbour lantern swings", "tonight lantern harbour another swings"),
+        (
+            "Another night, ANOTHER street; tonight the harbour lantern swings",
+            "tonight lantern harbour another swings",
+        ),
         ("I wouldn’t, wouldn't leave 'lantern' burnin' alone", "wouldn't lantern burnin leave alone"),
         ("la-la-la-la-la sings the tide", "sings tide the la"),
         ("अंधेरी रात बंदरगाह", "बंदरगाह अंधेरी रात"),
@@ -26,7 +29,13 @@ def test_unspaced_scripts_link_whatever_their_line_breaks():
 
 def test_the_worked_example():
     groups = cluster([words.split() for words in WORKED_EXAMPLE])
-    assert [[position + 1 for position in group] for group in groups] == [[1, 2, 3, 5, 6, 7, 10, 12], [4], [8], [9], [11]]
+    assert [[position + 1 for position in group] for group in groups] == [
+        [1, 2, 3, 5, 6, 7, 10, 12],
+        [4],
+        [8],
+        [9],
+        [11],
+    ]
 
 
 def test_links_are_followed_through_a_group():

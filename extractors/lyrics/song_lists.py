@@ -1,0 +1,77 @@
+"""Songs as people list them: in spreadsheets, playlist exports, or lines of `Artist - Title`."""
+
+import re
+
+from extractors.lists import Column, read_table
+from extractors.lyrics.values import Song
+
+LONGEST_SECONDS = 3600  # Exporters give greater durations in milliseconds.
+
+COLUMNS = (
+    Column(
+        "artist",
+        (
+            "artist name",
+            "artist name(s)",
+            "track artist",
+            "performer",
+            "singer",
+            "band",
+            "album artist",
+            "interpret",
+            "artiste",
+            "artista",
+        ),
+    ),
+    Column(
+        "title",
+        (
+            "track name",
+            "track title",
+            "song title",
+            "song name",
+            "song",
+            "name",
+            "track",
+            "titel",
+            "titre",
+            "título",
+        ),
+    ),
+    Column("album", ("album name", "album title"), required=False),
+    Column(
+        "duration",
+        (
+            "duration (ms)",
+            "track duration (ms)",
+            "duration ms",
+            "duration (s)",
+            "length",
+            "time",
+            "total time",
+        ),
+        required=False,
+    ),
+)
+
+
+def read_songs(data: bytes | str, origin: str = "the list") -> list[Song]:
+    """Each song once, in order."""
+    rows = read_table(data, COLUMNS, origin)
+    songs = (
+        Song(row["artist"], row["title"], row["album"] or None, _seconds(row["duration"])) for row in rows
+    )
+    return list(dict.fromkeys(songs))
+
+
+def _seconds(duration: str) -> float | None:
+    """None if it cannot be read: a duration only helps to choose among recordings."""
+    if clock := re.fullmatch(r"(?:0?0:)?(\d{1,2}):(\d\d)(?::00)?", duration):
+        # A spreadsheet takes 3:45 for hours and minutes, and saves it as 03:45:00.
+        return 60 * int(clock[1]) + int(clock[2])
+    if re.fullmatch(r"\d{1,3}[,. ]\d{3}", duration):
+        duration = re.sub(r"\D", "", duration)
+    if not re.fullmatch(r"\d{1,9}(?:[.,]\d+)?", duration):
+        return None
+    number = float(duration.replace(",", "."))
+    return number / 1000 if number > LONGEST_SECONDS else number

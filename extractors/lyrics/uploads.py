@@ -1,0 +1,66 @@
+"""A lyrics database's uploads as one witness."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct, structs
+
+from extractors.lyrics.extract import read_record
+from extractors.lyrics.timed import agreeing_lines, read_lrc
+from extractors.lyrics.titles import Names, is_same_song, is_same_title, song_names
+from extractors.lyrics.values import Consensus, Song, Version, is_same_length
+
+
+class Upload(Struct, frozen=True):
+    url: str
+    site: str
+    source: str
+    song: Song
+    instrumental: bool
+    plain: str | None
+    timed: str | None  # As LRC.
+
+
+def read_uploads(uploads: Sequence[Upload], song: Song) -> list[Version]:
+    """Each distinct answer once. Uploads of the song's own recording settle whether it has words."""
+    names = song_names(song.artist, song.title)
+    versions = [_version(upload, names) for upload in uploads]
+    answers = [
+        (upload, version)
+        for upload, version in zip(uploads, versions, strict=True)
+        if version.text or version.reason == "instrumental"
+    ]
+    deciding = [version for upload, version in answers if is_same_length(upload.song.duration, song.duration)]
+    deciding = deciding or [version for _, version in answers]
+    wordless = 2 * sum(not version.text for version in deciding) > len(deciding)
+    distinct: dict[tuple[str | None, str], Version] = {}
+    for version in versions:
+        if (wordless and version.text) or (not wordless and version.reason == "instrumental"):
+            version = structs.replace(version, text=None, reason="outvoted")
+        distinct.setdefault((version.text, version.reason), version)
+    return list(distinct.values())
+
+
+def with_times(consensus: Consensus, uploads: Sequence[Upload], song: Song) -> Consensus:
+    """Adds the timed lines of the first upload that fits the recording and agrees with the words."""
+    names = song_names(song.artist, song.title)
+    for upload in uploads:
+        own = upload.song
+        fits = is_same_length(own.duration, song.duration) and is_same_song(own.artist, own.title, names)
+        if (
+            fits
+            and upload.timed
+            and (lines := agreeing_lines(read_lrc(upload.timed), consensus.lyrics or ""))
+        ):
+            return structs.replace(consensus, timed=lines, timed_duration=own.duration)
+    return consensus
+
+
+def _version(upload: Upload, names: Names) -> Version:
+    text = None
+    if not is_same_song(upload.song.artist, upload.song.title, names):
+        reason = "other_artist" if is_same_title(upload.song.title, names) else "other_song"
+    elif upload.instrumental:
+        reason = "instrumental"
+    else:
+        text, reason = structs.astuple(read_record(upload.plain or upload.timed or "", names))
+    return Version(upload.url, upload.site, reason, text, source=upload.source)

@@ -1,0 +1,83 @@
+"""Reading one hit: the live page, the user's stored capture of it, or an archive's copy."""
+
+from msgspec import Struct, structs
+
+from crawler.messages import Failure, Reply
+from crawler.sources.base import Archive, Hit
+from extractors.lyrics.values import Song, Version
+from extractors.uris import site, unify
+from uristore import documents
+from workers.context import Context
+from workers.extraction import ExtractionError
+from workers.tasks import lyrics
+from workers.visiting import DEAD
+
+# A site that turns us away is never read through an archive instead.
+REFUSALS = frozenset(
+    {
+        "blocked",
+        "http_401",
+        "http_403",
+        "http_429",
+        "http_451",
+        "robots_forbidden",
+        "robots_too_slow",
+        "host_paused",
+        "address_forbidden",
+    }
+)
+
+
+class Read(Struct):
+    version: Version
+    failure: Failure | None = None
+
+    @property
+    def blocked(self) -> bool:
+        return self.version.reason in REFUSALS
+
+    @property
+    def down(self) -> bool:
+        """The page may have had the song. A host that no longer has a name is gone, not down."""
+        passing = self.failure is not None and self.failure.passing
+        return passing and not self.blocked and self.version.reason != "dns_not_found"
+
+    @property
+    def dead(self) -> bool:
+        return self.down or self.version.reason in DEAD or self.version.reason == "not_found"
+
+
+async def read_hit(context: Context, song: Song, hit: Hit, source: str) -> Read:
+    url = uri.url if (uri := unify(hit.url)) else hit.url
+    version = Version(url, site(url), "", source=source)
+    try:
+        if hit.document is not None:
+            document = (await context.store.read(documents.by_id, [hit.document]))[hit.document]
+            extraction = await context.extract(lyrics.read_stored, document, song)
+            return Read(structs.replace(version, text=extraction.lyrics, reason=extraction.reason))
+        reply = await context.fetch(url)
+        if isinstance(reply, Reply):
+            # Addresses that redirect to one site are that site.
+            return await _read(context, song, structs.replace(version, site=site(reply.url)), reply)
+        # Captchas often come with an error status.
+        if reply.reply and reply.reason not in DEAD:
+            page = await _read(context, song, version, reply.reply)
+            if page.blocked:
+                return page
+        return Read(structs.replace(version, reason=reply.reason), reply)
+    except ExtractionError as error:
+        return Read(structs.replace(version, reason=error.failure.reason), error.failure)
+
+
+async def read_archived(context: Context, song: Song, dead: Read, archive: Archive) -> Read | None:
+    if not (reply := await archive.read(context.client, dead.version.url)):
+        return None
+    try:
+        return await _read(context, song, structs.replace(dead.version, archive=archive.name), reply)
+    except ExtractionError:
+        return None
+
+
+async def _read(context: Context, song: Song, version: Version, reply: Reply) -> Read:
+    extraction = await context.extract(lyrics.read, reply, song)
+    return Read(structs.replace(version, text=extraction.lyrics, reason=extraction.reason))
