@@ -51,7 +51,7 @@ def read(kind: str, file: Path) -> tuple[float, int]:
     started = time.process_time()
     found, count_links, _ = READERS[kind]
     with file.open("rb") as stream:
-        links = sum(count_links(data) for _, data in found.split(read_blocks(stream)))
+        links = sum(count_links(one[1]) for one in found.split(read_blocks(stream)) if isinstance(one, tuple))
     return time.process_time() - started, links
 
 

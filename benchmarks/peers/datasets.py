@@ -2,7 +2,6 @@
 
 import bz2
 import gzip
-import re
 import sys
 import time
 from urllib.parse import urljoin
@@ -13,8 +12,6 @@ import mwxml
 from qwikidata.entity import WikidataItem, WikidataProperty
 from qwikidata.json_dump import WikidataJsonDump
 from warcio import ArchiveIterator
-
-HEADING = re.compile("external links", re.IGNORECASE)
 
 
 def wikidata(path):
@@ -44,7 +41,7 @@ def wikipedia(path):
             if page.namespace == 0 and not page.redirect:
                 code = mwparserfromhell.parse(next(iter(page)).text or "")
                 code.filter_external_links()
-                for section in code.get_sections(matches=HEADING):
+                for section in code.get_sections(matches="external links"):
                     section.filter_templates()
                     yield from (str(link.url) for link in section.filter_external_links())
 

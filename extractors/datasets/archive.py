@@ -3,8 +3,8 @@
 import re
 from collections import deque
 
-from extractors.datasets.compression import Block, Gap
-from extractors.datasets.records import CUT_OFF, MAX_RECORD_BYTES, Blocks, Damage, Records, describe_gap
+from extractors.datasets.blocks import Block, Blocks, Gap
+from extractors.datasets.records import CUT_OFF, MAX_RECORD_BYTES, Damage, Records, describe_gap
 
 HEADER_BYTES = 2**16
 WARC_START = re.compile(rb"WARC/[01]\.\d+\r?\n")
@@ -34,7 +34,7 @@ class Window:
                 if block.member is not None and block.data:
                     self._members.append((self._position + len(self.data), block.member))
                 self.data += block.data
-            else:
+            elif isinstance(block, Gap):
                 self.gap = block
 
     def drop(self, size: int) -> None:

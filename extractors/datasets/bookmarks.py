@@ -9,8 +9,9 @@ from datetime import datetime
 import msgspec
 from w3lib.encoding import html_body_declared_encoding
 
+from extractors.datasets.blocks import Blocks
 from extractors.datasets.dates import read_date
-from extractors.datasets.records import CUT_OFF, Blocks, Damage, Records, split_at
+from extractors.datasets.records import CUT_OFF, Damage, Records, split_at
 
 # The character before the address tells how a row is separated.
 ADDRESS = re.compile(r"""([\t,;| ])[ "']*[a-zA-Z][\w+.-]*:(?://|[^\d\s])""")
@@ -73,6 +74,7 @@ def split_netscape(blocks: Blocks) -> Records:
         if isinstance(record, Damage):
             yield record
             line = 0
+        if not isinstance(record, tuple):  # A restart would lose the folders.
             continue
         line, tag = record
         start = tag[:3].upper()

@@ -4,7 +4,6 @@ A file object would hide where members start. Archives address their records by 
 are the only places where reading can go on after damage.
 """
 
-import bz2
 import lzma
 import re
 from collections.abc import Callable, Generator, Iterator
@@ -13,7 +12,9 @@ from typing import IO, Any, Protocol
 
 from backports import zstd
 from isal import igzip_lib
-from msgspec import Struct
+
+from extractors.datasets.blocks import Block, Gap
+from extractors.datasets.bzip2 import read_bzip2
 
 BLOCK_BYTES = 2**20
 INPUT_BYTES = 2**16  # What follows a member is copied, and an archive has a member per record.
@@ -22,18 +23,6 @@ ZSTD_FRAME = re.compile(re.escape(ZSTD) + rb"|[\x50-\x5f]\x2a\x4d\x18")
 WARC_DICTIONARY = b"\x5d\x2a\x4d\x18"  # The skippable frame that opens a .warc.zst.
 MAX_DICTIONARY_BYTES = 2**24
 ERRORS: tuple[Any, ...] = (OSError, igzip_lib.IsalError, lzma.LZMAError, zstd.ZstdError)
-
-
-class Block(Struct):
-    data: bytes
-    member: int | None = None  # The offset of the member that this block opens.
-
-
-class Gap(Struct):
-    """Bytes are missing here."""
-
-    offset: int
-    cut_off: bool
 
 
 class Decompressor(Protocol):
@@ -46,20 +35,20 @@ class Decompressor(Protocol):
     def decompress(self, data: bytes, max_length: int, /) -> bytes: ...
 
 
-def read_blocks(file: IO[bytes]) -> Iterator[Block | Gap]:
+def read_blocks(file: IO[bytes], start: int = 0) -> Iterator[Block | Gap]:
     """The content of a plain, gzip, bzip2, xz or zstd file, whatever its name says."""
     head = file.read(8)
     dictionary = _read_dictionary(file, head) if head.startswith(WARC_DICTIONARY) else None
-    file.seek(0)
+    file.seek(start)
     if head.startswith(GZIP):
         return _read_members(file, GZIP, partial(igzip_lib.IgzipDecompressor, igzip_lib.DECOMP_GZIP))
     if head.startswith(BZIP2):
-        return _read_members(file, head[:4] + b"1AY&SY", bz2.BZ2Decompressor)
+        return read_bzip2(file)
     if head.startswith(XZ):
         return _read_members(file, XZ, lzma.LZMADecompressor)
     if ZSTD_FRAME.match(head):
         return _read_members(file, ZSTD, partial(zstd.ZstdDecompressor, dictionary))
-    return map(Block, iter(partial(file.read, BLOCK_BYTES), b""))
+    return (Block(data, start=file.tell() - len(data)) for data in iter(partial(file.read, BLOCK_BYTES), b""))
 
 
 def _read_dictionary(file: IO[bytes], head: bytes) -> zstd.ZstdDict | None:
@@ -99,11 +88,11 @@ def _read_member(
         more = decompressor.decompress(data, BLOCK_BYTES)
         held += more
         if len(held) >= BLOCK_BYTES or (starved and not more):
-            yield Block(held, start)
+            yield Block(held, start, start)
             held, start = b"", None
         if starved and not more and not decompressor.eof:
             raise EOFError
-    yield Block(held, start)
+    yield Block(held, start, start)
     return decompressor.unused_data
 
 

@@ -5,8 +5,8 @@ from itertools import chain
 
 from msgspec import Struct, msgpack
 
-from extractors.datasets.compression import Gap
-from extractors.datasets.records import Blocks, Damage, Record, Records, describe_gap
+from extractors.datasets.blocks import Block, Blocks, Gap
+from extractors.datasets.records import Damage, Record, Records, describe_gap
 from extractors.lists import MAX_LIST_BYTES, Column, Row, read_table
 
 QID = r"(?:https?://(?:www\.)?wikidata\.org/(?:wiki|entity)/)?(Q[1-9]\d{0,11})"
@@ -38,7 +38,7 @@ def split_entities(blocks: Blocks, origin: str = "the list") -> Records:
         if isinstance(block, Gap):
             data = data[: data.rfind(b"\n") + 1]
             damage.append(Damage(data.count(b"\n") + 1, describe_gap(block)))
-        elif len(data := data + block.data) > MAX_LIST_BYTES:
+        elif isinstance(block, Block) and len(data := data + block.data) > MAX_LIST_BYTES:
             break
     return chain(map(_read_row, read_table(data, COLUMNS, origin)), damage)
 

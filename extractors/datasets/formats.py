@@ -7,9 +7,10 @@ from typing import Literal
 from msgspec import Struct
 
 from extractors.datasets.archive import split_archive
+from extractors.datasets.blocks import Block, Blocks
 from extractors.datasets.bookmarks import split_netscape
 from extractors.datasets.entities import split_entities
-from extractors.datasets.records import Blocks, Records, as_utf8, split_json, split_lines
+from extractors.datasets.records import Records, as_utf8, split_json, split_lines
 from extractors.datasets.wikidata import FORMATTER_ROW
 from extractors.datasets.wikipedia import split_pages
 
@@ -84,8 +85,8 @@ OTHERS = {
 
 def read_head(blocks: Blocks) -> bytes:
     head = b""
-    for data in as_utf8(blocks):
-        head += data if isinstance(data, bytes) else b""
+    for block in as_utf8(blocks):
+        head += block.data if isinstance(block, Block) else b""
         if len(head) >= HEAD_BYTES:
             break
     return head.removeprefix(b"\xef\xbb\xbf")

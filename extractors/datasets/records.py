@@ -3,12 +3,12 @@
 import codecs
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 
 import msgspec
 
-from extractors.datasets.compression import Block, Gap
+from extractors.datasets.blocks import Block, Blocks, Gap, Restart
 
 MAX_RECORD_BYTES = 32 * 2**20  # Several times Wikidata's largest item, and Wikipedia's largest page.
 TOO_LARGE = f"the record is larger than {MAX_RECORD_BYTES >> 20} MB"
@@ -25,54 +25,59 @@ class Damage(msgspec.Struct, array_like=True):
 
 # A line number or byte offset, and what stands there. A tuple, because dumps have billions.
 Record = tuple[int, bytes]
-Blocks = Iterable[Block | Gap]
-Records = Iterator[Record | Damage]
+Records = Iterator[Record | Damage | Restart]
 
 
 def describe_gap(gap: Gap) -> str:
     return CUT_OFF if gap.cut_off else f"the compressed data from byte {gap.offset} on is damaged"
 
 
-def as_utf8(blocks: Blocks) -> Iterator[bytes | Gap]:
-    """Text with no byte-order mark, in which a line ends with a line feed."""
-    blocks = iter(blocks)
-    first = next(blocks, Block(b""))
-    head = first.data if isinstance(first, Block) else b""
-    wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    decoder = codecs.getincrementaldecoder("utf-16")("replace")
-    for block in chain([first], blocks):
-        if isinstance(block, Gap):
-            yield block
-            continue
-        data = decoder.decode(block.data).encode() if wide else block.data
-        yield data if b"\n" in head else data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+def as_utf8(blocks: Blocks) -> Blocks:
+    """Text in which a line ends with a line feed."""
+    decoder, head = codecs.getincrementaldecoder("utf-16")("replace"), b""
+    for block in blocks:
+        if isinstance(block, Block):
+            head = head or block.data
+            if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                block = Block(decoder.decode(block.data).encode())
+            if b"\n" not in head and b"\r" in head:
+                block = Block(block.data.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
+        yield block
 
 
 def split_at(mark: bytes, blocks: Blocks) -> Records:
     """What stands between the marks, with the number of its first line. The last record is the rest."""
-    line, rest, broken = 1, b"", False
-    marks_lines = mark == b"\n"
-    for data in as_utf8(blocks):
-        if isinstance(data, Gap) or len(rest) > MAX_RECORD_BYTES:
-            if not broken or isinstance(data, Gap):
-                yield Damage(line, describe_gap(data) if isinstance(data, Gap) else TOO_LARGE)
-            line, rest, broken = line + rest.count(b"\n"), b"", True
-        if isinstance(data, Gap):
+    line, rest = 1, b""
+    whole = True  # Whether `rest` starts where a record does.
+    for block in as_utf8(blocks):
+        if isinstance(block, Restart):
+            line, whole = block.line, False
             continue
-        *pieces, rest = (rest + data).split(mark)
+        if isinstance(block, Gap) or len(rest) > MAX_RECORD_BYTES:
+            if isinstance(block, Gap) or whole:
+                yield Damage(line, describe_gap(block) if isinstance(block, Gap) else TOO_LARGE)
+            line, rest, whole = line + rest.count(b"\n"), b"", False
+        if isinstance(block, Gap):
+            continue
+        before = rest
+        *pieces, rest = (before + block.data).split(mark)
         for piece in pieces:
-            if not broken:
+            if whole:
                 yield line, piece.removeprefix(codecs.BOM_UTF8)
-            line += 1 if marks_lines else piece.count(b"\n")
-            broken = False
-    if not broken:
+            # A mark that straddles two blocks would not be found after a restart.
+            if piece is pieces[0] and block.start and len(piece) >= len(before):
+                yield Restart(block.start, line + before.count(b"\n"))
+                block.start = None
+            line += 1 if mark == b"\n" else piece.count(b"\n")
+            whole = True
+    if whole:
         yield line, rest.removeprefix(codecs.BOM_UTF8)
 
 
 def split_lines(blocks: Blocks) -> Records:
     """Without blank lines and # comments."""
     for record in split_at(b"\n", blocks):
-        if isinstance(record, Damage):
+        if not isinstance(record, tuple):
             yield record
         elif (line := record[1].strip()) and not line.startswith(b"#"):
             yield record[0], line
@@ -82,11 +87,12 @@ def split_json(blocks: Blocks) -> Records:
     """The objects of JSON Lines, of an array with or without its brackets, or of an indented document."""
     records = split_at(b"\n", blocks)
     first = list(islice(records, FIRST_LINES))
-    if not any(_is_object(record[1]) for record in first if isinstance(record, tuple)):
+    lines = [record for record in first if isinstance(record, tuple)]
+    if lines and lines[0][0] == 1 and not any(_is_object(line) for _, line in lines):
         yield from _split_document(chain(first, records))
         return
     for record in chain(first, records):
-        if isinstance(record, Damage):
+        if not isinstance(record, tuple):
             yield record
         elif line := record[1].strip(b"[], \t\r"):
             yield record[0], line
@@ -103,6 +109,8 @@ def _is_object(line: bytes) -> bool:
 def _split_document(records: Records) -> Records:
     document = bytearray()
     for record in records:
+        if isinstance(record, Restart):
+            continue
         if isinstance(record, Damage):
             yield record
         elif len(document) > MAX_RECORD_BYTES:

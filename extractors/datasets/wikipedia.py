@@ -6,7 +6,8 @@ from collections import Counter
 from lxml import etree
 from msgspec import Struct
 
-from extractors.datasets.records import CUT_OFF, Blocks, Damage, Records, split_at
+from extractors.datasets.blocks import Blocks
+from extractors.datasets.records import CUT_OFF, Damage, Records, split_at
 from extractors.datasets.wikitext import HEADING, external_links, is_disambiguation, visible, written_urls
 from extractors.wikipedia import HEADINGS, is_links_heading
 
@@ -60,7 +61,7 @@ def split_pages(blocks: Blocks) -> Records:
         if last:
             yield last
         last = None
-        if isinstance(record, Damage):
+        if not isinstance(record, tuple):
             yield record
         elif record[0] > 1 or b"<mediawiki" not in record[1]:
             last = record
@@ -96,7 +97,7 @@ def read_page(record: bytes, edition: Edition) -> Article | Redirect | None:
     text = visible(text)
     if is_disambiguation(title, text):
         return None
-    before, section, after = _cut_section(text, edition.lang)
+    before, section, after = _cut_section(f"\n{text}", edition.lang)
     links, notes = external_links(section)
     return Article(title, links, {*written_urls(before), *notes, *written_urls(after)})
 

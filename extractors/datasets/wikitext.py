@@ -5,7 +5,7 @@ import re
 
 from extractors.datasets.link_templates import template_url
 
-HEADING = re.compile(r"(?:\A|\n)(={2,6})([^=\n]{1,100})=")
+HEADING = re.compile(r"\n=(={1,5})([^=\n]{1,100})=")
 HIDDEN = re.compile(r"<(?:!--.*?(?:-->|\Z)|nowiki>[^<]*</nowiki>)", re.DOTALL)
 FOOTNOTE = re.compile(r"<ref\b[^<>]*(?<!/)>(?:[^<]++|<(?!/?ref\b))*+</ref>", re.IGNORECASE)
 # Also gives the character before, which tells whether the address is in brackets.

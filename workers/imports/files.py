@@ -11,7 +11,8 @@ from typing import IO
 from msgspec import Struct
 
 from extractors.datasets import formats
-from extractors.datasets.compression import Gap, read_blocks
+from extractors.datasets.blocks import Gap
+from extractors.datasets.compression import read_blocks
 from extractors.datasets.entities import split_entities
 from extractors.datasets.formats import ENTITIES, Format, Kind
 from extractors.datasets.records import describe_gap

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from msgspec import Struct
 from sqlalchemy import Connection
 
+from extractors.datasets.blocks import Restart
 from extractors.datasets.compression import read_blocks
 from extractors.datasets.formats import Kind
 from extractors.datasets.records import Damage, Record, Records
@@ -30,7 +31,7 @@ from workers.imports.staged import STAGED
 from workers.plan import to_json
 
 # A checkpoint counts chunks, so a file must be cut in the same places when an import resumes.
-CHUNK_BYTES = 2**20
+CHUNK_BYTES = 2**21
 CHUNK_RECORDS = 5000
 TICK_SECONDS = 0.5  # Between reports of progress, which is also when a cancellation is noticed.
 REDONE_SHARE = 0.05  # Of the time so far, at most, is lost to a kill. Larger commits load faster.
@@ -52,13 +53,15 @@ class Options(Struct):
 class Checkpoint(Struct):
     report: ImportReport
     file: int = 0
-    chunks: int = 0  # Of that file, that are committed.
+    restart: Restart | None = None  # The last place in that file from which it can be read on.
+    chunks: int = 0  # Committed since then.
 
 
 class Chunk(Struct):
     origin: Origin
     unit: str
     file: int
+    restart: Restart | None
     number: int
     position: int  # Bytes of all the files.
     records: int
@@ -78,7 +81,7 @@ def read_files(store: Store, job: int, options: Options, at: Checkpoint, advance
         return checkpoint
 
     with closing(Pool(partial(_parse, _converter(store, options)), lost)) as pool:
-        for chunk, results in pool.map(_chunks(options, at.file, at.chunks)):
+        for chunk, results in pool.map(_chunks(options, at.file, at.restart, at.chunks)):
             batch.add(results)
             _note(at, chunk, results)
             now = time.monotonic()
@@ -113,24 +116,25 @@ def _parse(convert: Convert, chunk: Chunk, records: list[Record]) -> Parsed:
     return parse(convert, chunk.origin, records)
 
 
-def _chunks(options: Options, first_file: int, done: int) -> Iterator[tuple[Chunk, list[Record]]]:
-    before = sum(file.size for file in options.files[:first_file])
-    for index, file in islice(enumerate(options.files), first_file, None):
+def _chunks(
+    options: Options, first: int, restart: Restart | None, done: int
+) -> Iterator[tuple[Chunk, list[Record]]]:
+    before = sum(file.size for file in options.files[:first])
+    for index, file in islice(enumerate(options.files), first, None):
         found, head = examine(file, options.kind)
         if Path(file.path).stat().st_mtime != file.modified:
             raise InputError(f"{file.path} has changed since this import was started; import it again")
         origin = read_origin(file, found, head, options.lang)
         with open_file(file) as stream:
-            cut = enumerate(cut_chunks(found.split(read_blocks(stream))), 1)
-            for number, (records, damage) in islice(cut, done if index == first_file else 0, None):
-                yield (
-                    Chunk(origin, found.unit, index, number, before + stream.tell(), len(records), damage),
-                    records,
-                )
-        before += file.size
+            blocks = chain([restart], read_blocks(stream, restart.offset)) if restart else read_blocks(stream)
+            for records, damage, reached in islice(_cut(found.split(blocks)), done, None):
+                restart, done = (reached, 0) if reached else (restart, done + 1)
+                position = before + stream.tell()
+                yield Chunk(origin, found.unit, index, restart, done, position, len(records), damage), records
+        before, restart, done = before + file.size, None, 0
 
 
-def cut_chunks(split: Records) -> Iterator[tuple[list[Record], list[Damage]]]:
+def _cut(split: Records) -> Iterator[tuple[list[Record], list[Damage], Restart | None]]:
     records: list[Record] = []
     damage: list[Damage] = []
     size = 0
@@ -138,17 +142,18 @@ def cut_chunks(split: Records) -> Iterator[tuple[list[Record], list[Damage]]]:
         if isinstance(record, tuple):
             records.append(record)
             size += len(record[1])
-        else:
+        elif isinstance(record, Damage):
             damage.append(record)
-        if size >= CHUNK_BYTES or len(records) + len(damage) >= CHUNK_RECORDS:
-            yield records, damage
+        restart = record if isinstance(record, Restart) and (records or damage) else None
+        if restart or size >= CHUNK_BYTES or len(records) + len(damage) >= CHUNK_RECORDS:
+            yield records, damage, restart
             records, damage, size = [], [], 0
     if records or damage:
-        yield records, damage
+        yield records, damage, None
 
 
 def _note(at: Checkpoint, chunk: Chunk, results: list[Parsed]) -> None:
-    at.file, at.chunks = chunk.file, chunk.number
+    at.file, at.restart, at.chunks = chunk.file, chunk.restart, chunk.number
     counts, damage = Counter(at.report.counts), chunk.damage
     for parsed in results:
         counts.update(parsed.counts)

@@ -9,10 +9,12 @@ from itertools import accumulate
 import pytest
 from backports import zstd
 
-from extractors.datasets import archive, compression, records
+from extractors.datasets import archive, bzip2, compression, records
 from extractors.datasets.archive import split_archive
+from extractors.datasets.blocks import Restart
 from extractors.datasets.compression import read_blocks
 from extractors.datasets.records import CUT_OFF, Damage, split_json, split_lines
+from extractors.datasets.wikipedia import split_pages
 from tests.support import dumps
 
 COMPRESSIONS = [bytes, gzip.compress, bz2.compress, lzma.compress, zstd.compress]
@@ -29,6 +31,7 @@ def _blocks(request, monkeypatch):
     if request.param:
         monkeypatch.setattr(compression, "BLOCK_BYTES", 1000)
         monkeypatch.setattr(compression, "INPUT_BYTES", 37)
+        monkeypatch.setattr(bzip2, "INPUT_BYTES", 5)
 
 
 @pytest.mark.usefixtures("_blocks")
@@ -58,6 +61,36 @@ def test_a_line_over_the_limit_costs_only_itself(monkeypatch):
     assert (found, [one.place for one in damage]) == ([(1, b"a"), (3, b"b")], [2])
 
 
+def test_bzip2_blocks_are_found_at_any_bit_and_damage_costs_one():
+    lines = [random.Random(n).randbytes(20).hex().encode() for n in range(50_000)]
+    data = bytearray(bz2.compress(b"\n".join(lines), 1))
+    assert split(split_lines, data + bytes(100) + bz2.compress(b"")) == (list(enumerate(lines, 1)), [])
+    data[len(data) // 2] ^= 1
+    found, damage = split(split_lines, data)
+    assert (len(damage), found[-1][1]) == (1, lines[-1])
+    assert 47_000 < len(found) == len({line for _, line in found} & set(lines)) < len(lines)
+
+
+@pytest.mark.parametrize("compress", COMPRESSIONS)
+@pytest.mark.parametrize(
+    ("splitter", "data"),
+    [
+        (split_lines, b"one\n\n" * 200),
+        (split_json, dumps.wikidata_dump(*({"id": n} for n in range(100)))),
+        (split_pages, dumps.wiki_dump(*(dumps.wiki_page(str(n)) for n in range(20)))),
+    ],
+    ids=["lines", "json", "pages"],
+)
+def test_a_restart_gives_the_records_that_follow_it(monkeypatch, compress, splitter, data):
+    monkeypatch.setattr(compression, "BLOCK_BYTES", 97)
+    packed = b"".join(compress(data[at : at + 97]) for at in range(0, len(data), 97))
+    found = list(splitter(read_blocks(io.BytesIO(packed))))
+    restarts = [(at, one) for at, one in enumerate(found) if isinstance(one, Restart)]
+    assert len(restarts) > 5
+    for at, restart in restarts:
+        assert list(splitter([restart, *read_blocks(io.BytesIO(packed), restart.offset)])) == found[at:]
+
+
 OBJECTS = [{"href": f"http://site.example/{n}", "tags": "a } {"} for n in range(3)]
 
 
@@ -84,7 +117,7 @@ def test_a_broken_object_in_an_indented_array_is_a_record_of_its_own():
 
 
 @pytest.mark.usefixtures("_blocks")
-@pytest.mark.parametrize("compress", COMPRESSIONS)
+@pytest.mark.parametrize("compress", [bytes, gzip.compress, zstd.compress])
 def test_a_record_has_the_offset_of_its_member(compress):
     members = [compress(page) for page in PAGES]
     offsets = accumulate(map(len, members), initial=0)
@@ -125,9 +158,8 @@ def test_a_damaged_record_costs_only_itself(compress, spoil):
 
 
 @pytest.mark.parametrize("seed", range(20))
-@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress])
-def test_a_damaged_member_costs_only_itself(compress, seed):
-    members = [bytearray(compress(page)) for page in PAGES]
+def test_a_damaged_member_costs_only_itself(seed):
+    members = [bytearray(gzip.compress(page)) for page in PAGES]
     start = random.Random(seed).randrange(len(members[2]) - 30)
     members[2][start : start + 20] = random.Random(seed).randbytes(20)
     found, damage = split(split_archive, b"".join(members))
