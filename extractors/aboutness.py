@@ -63,6 +63,7 @@ class Identity(Struct, frozen=True):
     uris: list[str] = []  # The keys of pages known to be about it.
     homes: list[str] = []  # The keys of its own sites, under which every page is.
     fame: int = 0
+    may_be_work: bool = True
 
 
 class Profile(Struct, frozen=True):
@@ -86,7 +87,11 @@ class Judge:
         self._idle = _FILLER_STEMS.union(*map(_stems, sure))
         self._own = self._context(profile.own)
         # An album by the band, or a film about the man, is no other bearer of the name.
-        rivals = [rival for rival in profile.rivals if not self._places(_spaced(*rival.descriptions[:1]))]
+        rivals = [
+            one
+            for one in profile.rivals
+            if not (one.may_be_work and self._places(_spaced(*one.descriptions[:1])))
+        ]
         self._rivals = [self._context(rival) for rival in rivals]
         needed = max([FAMOUS, *(LEAD * rival.fame for rival in rivals)])
         self.is_contested = bool(rivals) and profile.own.fame < needed
@@ -114,8 +119,12 @@ class Judge:
         is_defined = self._own and any(_DEFINING.match(folded, end) for _, end in places)
         return True if is_sure and not self.is_contested and not is_defined else None
 
-    def is_named_in(self, title: str) -> bool:
-        return bool(self._places(_spaced(title)))
+    def is_named_in(self, text: str) -> bool:
+        return bool(self._places(_spaced(text)))
+
+    def is_headed(self, uri: Uri, title: str) -> bool:
+        """Whether the page is known, or announces the name. A snippet has it even for a passing mention."""
+        return bool(self._known(uri)) or self.is_named_in(f"{title} {unquote(uri.key)}")
 
     def keyword(self) -> str | None:
         """A word to search for beside the name, which no rival shares."""

@@ -25,6 +25,7 @@ BAND = Profile(
     Identity(["English rock band"], fame=80),
     [Identity(["1968 album by the Lanterns"], fame=40), Identity(["television series"], fame=5)],
 )
+FATHER = Profile(["Nils Orn"], Identity(["baker"]), [Identity(["judge, son of Nils Orn"], may_be_work=False)])
 CITY = Profile(["Arden"], Identity(["city in Belgium"], fame=90), longer_names=["Arden Holt"])
 RUSSIAN = Profile(["Мира Фосс"], Identity(["виолончелистка"]), [Identity(["пловчиха"])], lang="ru")
 JAPANESE = Profile(["山田花子"], Identity(["日本の作曲家"]), [Identity(["日本の水泳選手"])], lang="ja")
@@ -56,6 +57,7 @@ JAPANESE = Profile(["山田花子"], Identity(["日本の作曲家"]), [Identity
         (ALONE, "Voss in concert", "The cellist returns.", True),
         (BAND, "Lanterns: every album ranked", "", True),
         (BAND, "The Lanterns", "All episodes of the television series.", False),
+        (FATHER, "Nils Orn", "The judge ruled.", False),
         (CITY, "Hotels in Arden", "", True),
         (CITY, "Arden Holt", "The heiress Arden Holt threw a party.", None),
         (RUSSIAN, "Концерт Миры Фосс", "Выступление виолончелистки.", True),

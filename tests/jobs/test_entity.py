@@ -32,6 +32,9 @@ def test_two_people_who_share_a_name(entrawl, web):
     vague = "Mira Voss has news. " + "It was a long year. " * 12
     web.page("blog", "/a", "Mira Voss: news", f"{vague}Mira Voss, the composer, rests.")
     web.page("blog", "/b", "Mira Voss: more", f"{vague}Mira Voss, the swimmer, rests.")
+    late = "<title>Festival</title><p>" + "Many guests came. " * 60 + "So did the cellist Mira Voss."
+    web.page("festival", "/", "Festival", "So did the cellist Mira Voss.", html=late)
+    web.page("club", "/", "Our guest", "The cellist Mira Voss came.", status=403)
     web.page("clinic", "/", "Mira Voss, dentist", "Mira Voss is a dentist.")
     web.item("Q1", "Nils Orn", "list of people", instance_of=4167410)
     web.page("bakery", "/", "Nils Orn", "Nils Orn bakes bread for the Lantern Quartet.")
@@ -50,7 +53,7 @@ def test_two_people_who_share_a_name(entrawl, web):
     assert [other["key"] for other in cellist["others"]] == ["Q9002"]
     assert titles(cellist) == [
         *("Mira Voss, cellist", "Mira Voss", "Mira Voss: recordings", None),
-        *("An evening with Mira Voss", "Mira Voss: news"),
+        *("An evening with Mira Voss", "Mira Voss: news", "Our guest"),
     ]
     home, _, _, first_home, *_ = cellist["uris"]
     assert (home["score"], home["votes"]) == (25, {"wikidata": 10, "wikipedia": 10, "searxng": 5})

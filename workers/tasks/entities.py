@@ -18,6 +18,7 @@ class Text(Struct):
 
 class Assessment(Struct):
     about: bool | None
+    has_name: bool
     snippet: str | None
     names: list[str]  # Runs of words that may name other entities.
 
@@ -28,6 +29,7 @@ def assess(profile: Profile, texts: list[Text]) -> list[Assessment]:
     return [
         Assessment(
             judge.judge(one.uri, one.title, one.text),
+            judge.is_named_in(one.text),
             best_snippet(one.text, profile.names[:1]) or None,
             name_runs(one.text),
         )

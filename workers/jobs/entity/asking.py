@@ -26,11 +26,11 @@ from workers.jobs.entity.values import (
     COLLECT,
     READ,
     Collected,
-    Doubt,
     EntitySummary,
+    Finding,
     Options,
-    Reading,
     SourceProblem,
+    ToRead,
     Wanted,
     as_failure,
 )
@@ -51,7 +51,7 @@ async def collect(context: Context, options: Options, wanted: Wanted) -> Outcome
     await inquiry.ask_sources(found)
     problems = sorted(inquiry.problems, key=lambda problem: problem.source)
     archives = [name for name, source in context.sources.items() if isinstance(source, Archive)]
-    reading = Reading(found.entity.key, found.profile, inquiry.doubts)
+    reading = ToRead(found.entity.key, found.profile, inquiry.doubts)
     return Outcome(
         Collected(found.entity, found.others, problems, archives),
         parts=[Part(READ, context.part.position, context.part.label, reading)],
@@ -72,7 +72,7 @@ class Inquiry:
             if isinstance(source, Engine) and (name != LOCAL or options.local)
         ]
         self.problems: list[SourceProblem] = []
-        self.doubts: list[Doubt] = []
+        self.doubts: list[Finding] = []
         self.is_answered = False
 
     async def resolve(self, wanted: Wanted) -> Resolved | None:
@@ -155,8 +155,8 @@ class Inquiry:
     async def _search(self, engine: Engine, found: Resolved, judge: Judge) -> None:
         rows, doubts = await hits.search(self._context, engine, found, judge)
         self.doubts += doubts
+        self.is_answered |= bool(rows or doubts)
         if rows:
-            self.is_answered = True
             await self._context.store.save(rows)
 
 

@@ -22,7 +22,7 @@ from uristore.rows import Row
 from uristore.votes import Vote, year_bits
 from workers.context import Context
 from workers.jobs.entity.resolving import Resolved
-from workers.jobs.entity.values import Doubt, is_confined
+from workers.jobs.entity.values import Finding, is_confined
 
 BEST_VOTE = 5
 HITS = 10  # Of each engine, at most this many vote.
@@ -30,33 +30,32 @@ LOCAL_HITS = 50  # The user's collection may hold many captures of each page.
 ENOUGH = 3  # If namesakes leave fewer hits than this, the engine is asked again with a telling word.
 
 
-class Finding(Struct):
+class Listed(Struct):
     uri: Uri
-    is_sure: bool
+    is_likely: bool
     hits: list[Hit]  # An archive has one for each capture.
 
 
 async def search(
     context: Context, engine: Engine, found: Resolved, judge: Judge
-) -> tuple[list[Row], list[Doubt]]:
+) -> tuple[list[Row], list[Finding]]:
     """The rows of the hits that are about the entity, and the hits that only their pages can decide."""
     query = Query((found.profile.names[0],), lang=found.profile.lang)
     hits = await _hits(context, engine, found, judge, query)
-    findings = _without_namesakes(hits, judge)
-    is_crowded = len(hits) >= HITS and sum(finding.is_sure for finding in findings) < ENOUGH
+    kept = _without_namesakes(hits, judge)
+    is_crowded = len(hits) >= HITS and sum(listed.is_likely for listed in kept) < ENOUGH
     if is_crowded and found.profile.rivals and (word := judge.keyword()):
         narrower = await _hits(context, engine, found, judge, replace(query, words=(word,)))
-        findings = _without_namesakes([*narrower, *hits], judge)
+        kept = _without_namesakes([*narrower, *hits], judge)
     rows: list[Row] = []
     doubts = []
     # A namesake's hits take no rank, so the lesser known of two still gets the best votes.
-    for rank, finding in enumerate(findings[:HITS], 1):
-        vote = _vote(found, engine, finding, rank)
-        # The collection finds every page that has the name, and has the whole text to judge it by.
-        if finding.is_sure and (engine.name != LOCAL or judge.is_named_in(finding.hits[0].title)):
-            rows += vote, *_evidence(found.entity.key, engine, finding)
+    for rank, listed in enumerate(kept[:HITS], 1):
+        finding = _finding(found, engine, listed, rank)
+        if listed.is_likely and judge.is_headed(listed.uri, listed.hits[0].title):
+            rows += finding.rows
         else:
-            doubts.append(Doubt(finding.uri, vote))
+            doubts.append(finding)
     return rows, doubts
 
 
@@ -86,28 +85,28 @@ def _own_pages(connection: Connection, key: str, hits: Sequence[Hit], crawled_to
     return [hit for hit in hits if hit.document in own]
 
 
-def _without_namesakes(hits: Iterable[Hit], judge: Judge) -> list[Finding]:
-    findings: dict[str, Finding] = {}
+def _without_namesakes(hits: Iterable[Hit], judge: Judge) -> list[Listed]:
+    kept: dict[str, Listed] = {}
     for hit in hits:
         if (uri := unify(hit.url)) and (about := judge.judge(uri, hit.title, hit.snippet)) is not False:
-            finding = findings.setdefault(uri.key, Finding(uri, False, []))
-            finding.is_sure |= bool(about)
-            finding.hits.append(hit)
-    return list(findings.values())
+            listed = kept.setdefault(uri.key, Listed(uri, False, []))
+            listed.is_likely |= bool(about)
+            listed.hits.append(hit)
+    return list(kept.values())
 
 
-def _vote(found: Resolved, engine: Engine, finding: Finding, rank: int) -> Vote:
-    uri, now = finding.uri, int(time.time())
-    years = year_bits(int(hit.timestamp[:4]) for hit in finding.hits if hit.timestamp)
-    facts = f"rank {rank}", max(prior(uri.url, found.profile.lang) - rank, 0), years
-    return Vote(
-        found.entity.key, uri.key, engine.voter, uri.url, max(BEST_VOTE - rank // 2, 1), now, now, *facts
+def _finding(found: Resolved, engine: Engine, listed: Listed, rank: int) -> Finding:
+    subject, uri, first, now = found.entity.key, listed.uri, listed.hits[0], int(time.time())
+    dated = [(hit.timestamp, hit.url) for hit in listed.hits if hit.timestamp]
+    vote = Vote(
+        subject, uri.key, engine.voter, uri.url, max(BEST_VOTE - rank // 2, 1), now, now, f"rank {rank}"
     )
-
-
-def _evidence(subject: str, engine: Engine, finding: Finding) -> Iterable[Row]:
-    key, first = finding.uri.key, finding.hits[0]
-    yield Reading(subject, key, None, first.title or None, first.snippet or None)
-    for hit in finding.hits:
-        if (captured := hit.timestamp) and isinstance(engine, PywbArchive):
-            yield YearCapture(key, int(captured[:4]), engine.name, captured, engine.link(captured, hit.url))
+    vote.prior = max(prior(uri.url, found.profile.lang) - rank, 0)
+    vote.years = year_bits(int(timestamp[:4]) for timestamp, _ in dated)
+    captures = [
+        YearCapture(uri.key, int(timestamp[:4]), engine.name, timestamp, engine.link(timestamp, url))
+        for timestamp, url in dated
+        if isinstance(engine, PywbArchive)
+    ]
+    reading = Reading(subject, uri.key, None, first.title or None, first.snippet or None)
+    return Finding(uri, listed.is_likely, vote, reading, captures)

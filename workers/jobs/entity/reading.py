@@ -9,21 +9,22 @@ from crawler.sources.base import Archive, Engine
 from crawler.sources.registry import LOCAL
 from extractors.aboutness import LONGEST_TEXT
 from extractors.uris import Uri
-from uristore import captures, documents, entities
+from uristore import documents, entities
+from uristore.captures import Reading
 from uristore.ranking import RankedUri, ranked
 from uristore.related import PageNames, mention_rows
 from uristore.rows import Row
 from workers.context import Context
-from workers.jobs.entity.values import DATE, Options, Reading, is_confined, paced
+from workers.jobs.entity.values import DATE, Finding, Options, ToRead, is_confined, paced
 from workers.plan import Outcome, Part
-from workers.tasks.entities import Text, assess
+from workers.tasks.entities import Assessment, Text, assess
 from workers.visiting import visit
 
 # Sources in which a person said that the page is about the entity.
 EDITED = frozenset({"wikidata", "wikipedia", "user"})
 
 
-async def read_pages(context: Context, options: Options, reading: Reading) -> Outcome:
+async def read_pages(context: Context, options: Options, reading: ToRead) -> Outcome:
     ranking = await context.store.read(_ranking, reading.subject)
     voters = defaultdict(set, {uri.key: set(uri.votes) for uri in ranking})
     uris = {uri.key: Uri(uri.key, uri.url) for uri in ranking[: options.pages]}
@@ -76,27 +77,35 @@ def _may_fetch(context: Context, voters: set[str]) -> bool:
 
 
 async def _assess(
-    context: Context, reading: Reading, ranking: list[RankedUri], texts: list[Text]
+    context: Context, reading: ToRead, ranking: list[RankedUri], texts: list[Text]
 ) -> list[Row]:
     """Whom the pages are about, the votes that this settles, and the other entities that they name."""
-    listed = {uri.key for uri in ranking}
     vouched = {uri.key for uri in ranking if not EDITED.isdisjoint(uri.votes)}
     assessments = await context.extract(assess, reading.profile, texts) if texts else []
-    rows: list[Row] = []
+    read = {text.uri.key: found for text, found in zip(texts, assessments, strict=True)}
+    accepted = [
+        one for one in reading.doubts if one.uri.key in vouched or _stands(one, read.get(one.uri.key))
+    ]
+    rows = [row for finding in accepted for row in finding.rows]
+    listed = {uri.key for uri in ranking} | {finding.uri.key for finding in accepted}
     named = []
     for text, found in zip(texts, assessments, strict=True):
-        key = text.uri.key
-        # An editor's word stands even where the page does not bear it out, as one built by scripts cannot.
-        about = (found.about is not False or None) if key in vouched else found.about
-        if about:
-            named.append(PageNames(key, text.year, found.names))
-        if about or key in listed:
-            rows.append(captures.Reading(reading.subject, key, about, text.title or None, found.snippet))
-    confirmed = vouched | {page.uri for page in named}
-    rows += [doubt.vote for doubt in reading.doubts if doubt.uri.key in confirmed]
+        if (key := text.uri.key) in listed:
+            # An editor's word stands even where the page does not bear it out, as a scripted one cannot.
+            about = (found.about is not False or None) if key in vouched else found.about
+            rows.append(Reading(reading.subject, key, about, text.title or None, found.snippet))
+            if about:
+                named.append(PageNames(key, text.year, found.names))
     if named:
         rows += await context.store.read(mention_rows, reading.subject, named)
     return rows
+
+
+def _stands(finding: Finding, page: Assessment | None) -> bool:
+    """A page without the name has changed since the engine saw it, and says nothing either way."""
+    if page and page.about is not None and (page.about or page.has_name):
+        return page.about
+    return finding.is_likely
 
 
 def _ranking(connection: Connection, subject: str) -> list[RankedUri]:

@@ -137,12 +137,14 @@ def _identity(item: Item, lang: str) -> Identity:
     links = [(link, uri.key) for link in direct_links(item, lang) if (uri := unify(link.url))]
     homes = [key for link, key in links if link.origin == OFFICIAL_WEBSITE and not link.end]
     descriptions = [item.description, split_title(item.title or "")[1], *item.translations]
-    return Identity(descriptions, [key for _, key in links], homes, item.sitelinks)
+    return Identity(
+        descriptions, [key for _, key in links], homes, item.sitelinks, item.type in ("work", None)
+    )
 
 
 def _stored_identity(entity: Entity) -> Identity:
     terms = [split_title(subject_title(key))[1] for key in entity.subjects]
-    return Identity([entity.description or "", *terms], fame=entity.fame)
+    return Identity([entity.description or "", *terms], [], [], entity.fame, entity.type in ("work", None))
 
 
 def _summary(entity: Entity) -> EntitySummary:

@@ -9,6 +9,8 @@ from crawler.sources.base import Source
 from extractors.aboutness import Profile
 from extractors.document import Extractor
 from extractors.uris import Uri
+from uristore.captures import Reading, YearCapture
+from uristore.rows import Row
 from uristore.votes import Vote
 from workers.context import Context
 from workers.plan import Part
@@ -57,19 +59,26 @@ class Collected(Struct):
     archives: list[str] = []
 
 
-class Doubt(Struct):
-    """A hit that votes only if its page turns out to be about the entity."""
+class Finding(Struct):
+    """An engine's hit, and what to store if it is about the entity."""
 
     uri: Uri
+    is_likely: bool  # By its snippet. Then it votes unless its page speaks against it.
     vote: Vote
+    reading: Reading
+    years: list[YearCapture]
+
+    @property
+    def rows(self) -> list[Row]:
+        return [self.vote, self.reading, *self.years]
 
 
-class Reading(Struct):
+class ToRead(Struct):
     """The input of the second step."""
 
     subject: str
     profile: Profile
-    doubts: list[Doubt]
+    doubts: list[Finding]  # Hits that their pages must decide.
 
 
 def is_confined(context: Context) -> bool:
