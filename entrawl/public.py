@@ -7,20 +7,27 @@ from entrawl.api.documents import Documents, Text
 from entrawl.api.entities import Entities
 from entrawl.api.evaluate import Evaluations
 from entrawl.api.export import Exports
+from entrawl.api.extract import Extracts
 from entrawl.api.fleet import Fleets
 from entrawl.api.imports import Imports
 from entrawl.api.job import Job
+from entrawl.api.song import Songs
 from entrawl.api.standby import Standby
 from entrawl.api.upkeep import Upkeep
 from extractors.cooccurrence.results import Answer, Run, Snippet
+from extractors.document import Document
 from extractors.errors import EntrawlError, InputError
+from extractors.lyrics.values import Song
 from uristore.entities import Entity
 from uristore.evaluation import Comparison, Evaluation
 from uristore.jobs import JobRecord, Progress
 from uristore.ranking import RankedUri
 from uristore.related import Related
 from uristore.search import Match
+from uristore.songs import SongEntry, SongResult
 from uristore.statistics import Statistics
+from uristore.upkeep import Pruned
+from workers.doctor import Check
 from workers.events import Trouble
 from workers.following import Update
 from workers.imports.report import ImportReport
@@ -31,8 +38,10 @@ from workers.roster import Member
 
 __all__ = [
     "Answer",
+    "Check",
     "Comparison",
     "CrawlResult",
+    "Document",
     "Entity",
     "EntityResult",
     "Entrawl",
@@ -47,10 +56,14 @@ __all__ = [
     "Member",
     "Plan",
     "Progress",
+    "Pruned",
     "RankedUri",
     "Related",
     "Run",
     "Snippet",
+    "Song",
+    "SongEntry",
+    "SongResult",
     "Statistics",
     "Text",
     "Trouble",
@@ -60,6 +73,7 @@ __all__ = [
 
 class Entrawl(
     Entities,
+    Songs,
     Cooccurrences,
     Crawls,
     Imports,
@@ -67,6 +81,7 @@ class Entrawl(
     Documents,
     Evaluations,
     Exports,
+    Extracts,
     Fleets,
     Standby,
     Upkeep,

@@ -25,6 +25,8 @@ from entrawl.public import (
     Related,
     Run,
     Snippet,
+    SongEntry,
+    SongResult,
     Statistics,
     Text,
     Trouble,
@@ -52,6 +54,15 @@ from uristore.jobs import JobState
 
 PAGE = 50
 NOT_COUNTED = "this large collection has no stored figures; run `entrawl {}`"
+
+Results = (
+    Page[EntityResult]
+    | Page[SongResult]
+    | Page[Answer]
+    | Page[CrawlResult]
+    | Page[Comparison]
+    | Page[ImportReport]
+)
 
 routes = Routes()
 
@@ -154,6 +165,19 @@ def document(api: Entrawl, number: Id) -> Text:
     return found(api.document(number), f"there is no document {number}")
 
 
+@routes.add("GET", "/api/songs")
+def songs(api: Entrawl, artist: Words = "", after: str = "", limit: Limit = PAGE) -> Page[SongEntry]:
+    """Stored songs by artist and title, of the artists whose names start with `artist`."""
+    entries = api.stored_songs(artist, after, limit + 1)
+    return Page(entries[:limit], entries[limit - 1].key if len(entries) > limit else None)
+
+
+@routes.add("GET", "/api/lyrics")
+def lyrics(api: Entrawl, artist: Words, title: Words) -> SongResult:
+    """A song's consensus, with each word's support and the versions behind it."""
+    return found(api.lyrics(artist, title), "that song has not been searched for; enqueue a song job")
+
+
 @routes.add("GET", "/api/runs")
 def runs(api: Entrawl, after: Offset = 0, limit: Limit = PAGE) -> Page[Run]:
     """Finished co-occurrence runs, newest first. A run has the id of its job."""
@@ -220,9 +244,7 @@ def events(api: Entrawl, job: Id) -> AsyncGenerator[Update]:
 
 
 @routes.add("GET", "/api/jobs/{job}/results")
-def results(
-    api: Entrawl, job: Id, after: Offset = 0, limit: Limit = PAGE
-) -> Page[EntityResult | Answer | CrawlResult | Comparison | ImportReport]:
+def results(api: Entrawl, job: Id, after: Offset = 0, limit: Limit = PAGE) -> Results:
     """A job's results so far, in the order of its input."""
     return page_of(job_numbered(api, job).results(after, limit + 1), after, limit)
 

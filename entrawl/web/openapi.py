@@ -3,7 +3,8 @@
 import inspect
 from collections.abc import AsyncGenerator, Sequence
 from importlib.metadata import version
-from typing import Any, get_args, get_origin
+from types import UnionType
+from typing import Any, Union, get_args, get_origin
 
 from msgspec import json, structs
 
@@ -18,7 +19,7 @@ INTRODUCTION = "A listing gives `items` and `after`. For its next page, pass `af
 def describe(routes: Sequence[Route], problem: type) -> Schema:
     kinds = [problem]
     for route in routes:
-        kinds += [*_parameters(route).values(), _result(route)[1], route.types.get("body", problem)]
+        kinds += [*_parameters(route).values(), *_result(route)[1], route.types.get("body", problem)]
     found, components = json.schema_components(kinds, ref_template="#/components/schemas/{name}")
     schemas = dict(zip(kinds, found, strict=True))
     failure = {"description": "What is wrong.", "content": {"application/json": {"schema": schemas[problem]}}}
@@ -40,7 +41,8 @@ def describe(routes: Sequence[Route], problem: type) -> Schema:
 
 
 def _operation(route: Route, schemas: dict[Any, Schema]) -> Schema:
-    media, result = _result(route)
+    media, kinds = _result(route)
+    result = {"anyOf": [schemas[kind] for kind in kinds]} if len(kinds) > 1 else schemas[kinds[0]]
     operation: Schema = {
         "operationId": route.function.__name__,
         "summary": " ".join(str(inspect.getdoc(route.function)).split()),
@@ -53,9 +55,7 @@ def _operation(route: Route, schemas: dict[Any, Schema]) -> Schema:
             }
             for field in structs.fields(route.parameters)
         ],
-        "responses": {
-            str(route.status): {"description": "Done.", "content": {media: {"schema": schemas[result]}}}
-        },
+        "responses": {str(route.status): {"description": "Done.", "content": {media: {"schema": result}}}},
     }
     if body := route.types.get("body"):
         content = {"application/json": {"schema": schemas[body]}}
@@ -71,9 +71,11 @@ def _parameters(route: Route) -> dict[str, Any]:
     return {field.name: field.type for field in structs.fields(route.parameters)}
 
 
-def _result(route: Route) -> tuple[str, Any]:
-    """The media type of the answer, and its type or that of each of its events."""
+def _result(route: Route) -> tuple[str, tuple[Any, ...]]:
+    """The media type of the answer, and the types that it or each of its events may have."""
     kind = route.types["return"]
     if get_origin(kind) is AsyncGenerator:
-        return EVENTS, get_args(kind)[0]
-    return "text/plain" if kind is str else "application/json", kind
+        return EVENTS, get_args(kind)[:1]
+    # msgspec describes a union of structs only if they are tagged.
+    kinds = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
+    return "text/plain" if kind is str else "application/json", kinds

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from entrawl.api.entities import BEST
 from entrawl.api.evaluate import SAMPLE
-from entrawl.public import Entrawl, Plan
+from entrawl.public import Entrawl, Plan, Song
 from extractors.cooccurrence.results import NEIGHBOURS, TOP_K, Method
 
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -26,6 +26,25 @@ class EntityOrder(Order, tag="entity"):
 
     def plan(self, api: Entrawl) -> Plan:
         return api.plan_entity(**asdict(self))
+
+
+class WantedSong(Struct, forbid_unknown_fields=True):
+    """A song without the path that one from a library has."""
+
+    artist: str
+    title: str
+    album: str | None = None
+    duration: Annotated[float, Meta(ge=0)] | None = None
+
+
+class SongOrder(Order, tag="song"):
+    songs: list[WantedSong]
+    sources: list[str] = []
+    explain: bool = False
+
+    def plan(self, api: Entrawl) -> Plan:
+        wanted = (Song(**asdict(song)) for song in self.songs)
+        return api.plan_songs(wanted, sources=self.sources, refresh=self.refresh, explain=self.explain)
 
 
 class CooccurOrder(Order, tag="cooccur"):
@@ -62,4 +81,4 @@ class EvaluateOrder(Order, tag="evaluate"):
         return api.plan_compare(**asdict(self))
 
 
-AnyOrder = EntityOrder | CooccurOrder | CrawlOrder | EvaluateOrder
+AnyOrder = EntityOrder | SongOrder | CooccurOrder | CrawlOrder | EvaluateOrder

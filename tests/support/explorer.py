@@ -32,7 +32,8 @@ class Server:
     def __init__(self, commands, *options, **env):
         self.process = commands.start("serve", "--port", "0", *options, **env)
         line = self.process.stderr.readline()
-        assert (address := re.search(r"http://([\d.]+:\d+)", line)), line + self.process.stderr.read()
+        address = re.search(r"http://([\d.]+:\d+)", line)
+        assert address, line + self.process.stderr.read()
         self.url, self.host = address[0], address[1]
 
     def __call__(self, path, body=None, method=None, **headers):

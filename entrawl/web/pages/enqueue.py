@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, Literal, get_args
 
 from aiohttp import web
-from msgspec import structs
+from msgspec import structs, to_builtins
 
 from crawler.sources.base import Archive, Engine
 from crawler.sources.registry import LOCAL
@@ -22,6 +22,7 @@ ORDERS = {order.__struct_config__.tag: order for order in get_args(AnyOrder)}
 # Each of these fields may be pasted, uploaded or both.
 READERS: dict[str, Callable[[bytes, str], list[Any] | dict[str, Any]]] = {
     "names": read_names,
+    "songs": lambda data, origin: to_builtins(Entrawl.read_songs(data, origin)),
     "urls": read_urls,
     "instances": partial(read_names, column=lists.INSTANCE),
     "categories": partial(read_names, column=lists.CATEGORY),

@@ -1,8 +1,11 @@
 """The front page, searching and browsing, and stored text."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from aiohttp import web
 
-from entrawl.public import Entrawl
+from entrawl.public import Entrawl, InputError, SongEntry, SongResult
 from entrawl.web import endpoints
 from entrawl.web.rendering import redirect, render
 from entrawl.web.routing import Routes
@@ -19,7 +22,9 @@ routes = Routes()
 @routes.add("GET", "/")
 def home(api: Entrawl, request: web.Request) -> web.Response:
     entities = api.listing(limit=PREVIEW).entities
-    return render(request, "home", entities=entities, songs=[], jobs=api.jobs(PREVIEW))
+    return render(
+        request, "home", entities=entities, songs=api.stored_songs(limit=PREVIEW), jobs=api.jobs(PREVIEW)
+    )
 
 
 @routes.add("GET", "/search")
@@ -27,7 +32,11 @@ def search(api: Entrawl, request: web.Request, q: Words = "") -> web.Response:
     if not q:
         return redirect("/entities")
     named = list(dict.fromkeys([*api.find(q), *api.suggest(q, NAMESAKES)]))[:NAMESAKES]
-    return render(request, "search", q=q, entities=named, near=[] if named else api.near(q), songs=[])
+    artist, _, title = (words.strip() for words in q.partition(" - "))
+    songs: Sequence[SongEntry | SongResult] = api.stored_songs(artist, limit=NAMESAKES)
+    with suppress(InputError):
+        songs = [song] if title and (song := api.lyrics(artist, title)) else songs
+    return render(request, "search", q=q, entities=named, near=[] if named else api.near(q), songs=songs)
 
 
 @routes.add("GET", "/entities")
