@@ -26,6 +26,9 @@ EXPORTS = [
     *(("uris", form) for form in ("jsonl", "csv", "parquet")),
     ("entities", "csv"),
     ("documents", "parquet"),
+    ("lyrics", "csv"),
+    ("cooccurrence", "parquet"),
+    ("cooccurrence", "graphml"),
     ("warc", "warc.gz"),
 ]
 
@@ -73,6 +76,7 @@ def reading(home: Path, size: int) -> Iterator[tuple[str, ...]]:
     store.close()
     names = [sample_collection.name(number) for number in random.Random(1).choices(range(size), k=LOOK_UPS)]
     with Entrawl(home=str(home)) as api:
+        api.cooccur(sample_collection.mentioned(size), method="dm", sources=["local"]).wait()
         for measure, look_up, asked, target in [
             ("ranked look-up", api.uris, names, "API 10 ms"),
             ("near names", api.near, [f"x{name}" for name in names], ""),

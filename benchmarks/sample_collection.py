@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from functools import cache
 
 from extractors.packing import pack
 from extractors.uris import Uri
@@ -10,6 +11,7 @@ from uristore.documents import StoredDocument
 from uristore.entities import TYPES
 from uristore.replies import KeptReply, digest
 from uristore.rows import Row, save
+from uristore.songs import SongResult, StoredSong
 from uristore.store import Store
 from uristore.subjects import Link, Subject, name_rows
 from uristore.votes import Vote, year_bits
@@ -24,13 +26,19 @@ def name(number: int) -> str:
     return f"{''.join(parts[:2])} {''.join(parts[2:])}".title()
 
 
+@cache
+def mentioned(entities: int) -> list[str]:
+    """The names that pages mention."""
+    return [name(number) for number in range(min(entities // 10, 2000))]
+
+
 def generate(store: Store, entities: int) -> None:
     chance = random.Random(2019)
     for start in range(0, entities, 5000):
         with store.write() as connection:
             numbers = range(start, min(start + 5000, entities))
             save(connection, (row for number in numbers for row in _entity(number, chance)))
-            save(connection, (row for number in numbers[::10] for row in _page(number, chance)))
+            save(connection, (row for number in numbers[::10] for row in _page(number, entities, chance)))
 
 
 def _entity(number: int, chance: random.Random) -> Iterator[Row]:
@@ -60,11 +68,12 @@ def _entity(number: int, chance: random.Random) -> Iterator[Row]:
             yield Vote(subject, key, source, f"https://{key}", vote, SEEN, SEEN, years=years)
 
 
-def _page(number: int, chance: random.Random) -> Iterator[Row]:
+def _page(number: int, size: int, chance: random.Random) -> Iterator[Row]:
     uri = Uri(f"pages.example/{number}", f"https://pages.example/{number}")
-    text = " ".join(chance.choices(SYLLABLES, k=1000))
+    text = " ".join([*chance.choices(mentioned(size), k=5), *chance.choices(SYLLABLES, k=1000)])
     html = pack(f"<title>{name(number)}</title>{f'<p>{text}</p>' * 10}".encode())
     yield StoredDocument.of(uri, name(number), text, "2020-01-01")
+    yield StoredSong.of(SongResult(name(number), "Song", "found", lyrics=text[:1500]), SEEN)
     yield KeptReply(
         key=digest(uri.url),
         page=uri.url,

@@ -11,10 +11,12 @@ from extractors.lists.text import MAX_LIST_BYTES, decode, read_list_file, record
 from extractors.uris import unify
 
 __all__ = [
+    "ENTITY_FACTS",
     "MAX_LIST_BYTES",
     "NAME",
     "Column",
     "Row",
+    "read_entities",
     "read_list_file",
     "read_names",
     "read_table",
@@ -25,9 +27,16 @@ __all__ = [
 NAME = Column(
     "name",
     (
-        *("entity", "entity name", "full name", "instance", "label", "title"),
+        *("entity", "entity name", "full name", "instance", "label", "item label", "title"),
         *("artist", "band", "person", "organisation", "organization", "qid"),
     ),
+)
+ENTITY_FACTS = (
+    Column(
+        "qid", ("wikidata", "wikidata id", "wikidata qid", "item"), required=False, pattern=r"(?:\S*/)?Q\d+"
+    ),
+    Column("type", ("kind", "entity type", "class"), required=False),
+    Column("aliases", ("alias", "other names", "aka", "synonyms"), required=False, rest=True),
 )
 URL = Column("url", ("uri", "link", "address", "web address", "website", "href"))
 BARE_ADDRESS = re.compile(r"(?:[\w-]++(?:\.[\w-]++)+|localhost)(?::\d+)?(?:[/?#].*)?")
@@ -62,6 +71,12 @@ def read_table(data: bytes | str, columns: Sequence[Column], origin: str = "the 
 def read_names(data: bytes | str, origin: str = "the list", column: Column = NAME) -> list[str]:
     """Each name once, in order."""
     return list(dict.fromkeys(row[column.name] for row in read_table(data, [column], origin)))
+
+
+def read_entities(data: bytes | str, origin: str = "the list") -> list[str]:
+    """As `read_names`, but where a row has a QID, that says who is meant."""
+    rows = read_table(data, [NAME, *ENTITY_FACTS], origin)
+    return list(dict.fromkeys(row["qid"] or row["name"] for row in rows))
 
 
 def read_urls(data: bytes | str, origin: str = "the list") -> list[str]:

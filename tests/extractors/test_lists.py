@@ -2,7 +2,7 @@ import pytest
 
 from extractors import lists
 from extractors.errors import InputError
-from extractors.lists import Column, read_list_file, read_names, read_table, read_urls
+from extractors.lists import Column, read_entities, read_list_file, read_names, read_table, read_urls
 
 NAMES = ["Björk", "Earth, Wind & Fire", '"Weird Al" Yankovic', "#1 Dads"]
 PLAIN = "\n".join(NAMES)
@@ -89,6 +89,11 @@ def test_optional_columns_and_cells_with_several_values(saved):
 )
 def test_urls_keep_their_commas(saved):
     assert read_urls(saved) == ["http://a.example/1,2", "http://b.example/3,4"]
+
+
+def test_a_qid_says_who_is_meant():
+    assert read_entities("Wikidata ID;Name\nQ2;Mira Voss\n;Ada Quill") == ["Q2", "Ada Quill"]
+    assert read_entities(PLAIN) == NAMES
 
 
 def test_names_may_all_hold_commas():

@@ -14,6 +14,7 @@ from tests.support.services import synthetic
 from tests.support.web import Web, page, redirect, status
 from uristore import summaries
 from uristore.captures import PageCheck, YearCapture
+from uristore.songs import SongResult, StoredSong
 
 
 @pytest.fixture
@@ -64,6 +65,19 @@ def test_voting_and_exporting(api, entrawl, tmp_path):
     entrawl("vote", "Q1", "zine.example/voss", "--undo", "--curator", "bo")
     assert [uri.score for uri in api.uris("Q1")] == [14, 9, 5]
     assert json.loads(entrawl("export", "entities", "--type", "place").stdout)["label"] == "Voss"
+
+
+def test_lyrics_export_as_records_or_files(api, entrawl, tmp_path):
+    song = SongResult("The Tin Herons", "Slack Water", "found", lyrics="The tide is out")
+    fill(api._workspace.store, StoredSong.of(song, 1))
+    [record] = entrawl.json(
+        "export", "lyrics", "--file", "-", stdin="Title,Artist\nSlack Water,the tin herons"
+    )
+    assert record["lyrics"] == "The tide is out"
+    entrawl("export", "lyrics", "--folder", "words")
+    assert (tmp_path / "words/The Tin Herons - Slack Water.txt").read_text() == "The tide is out\n"
+    with pytest.raises(InputError, match="only entities have a type"):
+        api.export("lyrics", tmp_path / "lyrics.csv", kind="person")
 
 
 def test_stats_and_evaluation(api, entrawl):

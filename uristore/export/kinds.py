@@ -18,6 +18,7 @@ FORMATS = {
     "entities": TABLES,
     "documents": TABLES,
     "warc": ("warc.gz", "warc"),
+    "lyrics": TABLES,
     "cooccurrence": (*TABLES, "graphml"),
 }
 SUFFIXES = {"json": "jsonl", "ndjson": "jsonl", "pq": "parquet"}
@@ -51,6 +52,10 @@ def export(connection: Connection, what: str, form: str, selection: Selection, f
         raise InputError(f"only entities have a type; leave out --type for {what}")
     if what == "cooccurrence":
         return _export_cooccurrence(connection, form, selection, file)
+    if what == "lyrics":
+        from uristore.export.lyrics import LyricsRecord, lyrics_records
+
+        return write_table(file, form, LyricsRecord, lyrics_records(connection, selection.names))
     batches = records.chosen(connection, selection.names, selection.kind)
     some = None if selection == Selection() else batches  # Pages need not belong to any entity.
     match what:
