@@ -6,7 +6,8 @@ from itertools import islice
 from typing import Self
 
 import numpy as np
-from sqlalchemy import BindParameter, Connection, bindparam, select
+from msgspec import Struct
+from sqlalchemy import BindParameter, Connection, bindparam, func, select
 
 from uristore.rows import Changes, Columns, Row, greater, save
 from uristore.schema.collection import names, votes
@@ -20,10 +21,12 @@ PAGES_AT_ONCE = 10_000_000  # 80 MB of hashes.
 
 _KEYS: BindParameter[list[str]] = bindparam("keys", expanding=True)
 _BOOKMARKS = select(bookmarks).where(bookmarks.c.tag.in_(_KEYS)).order_by(bookmarks.c.uri)
+_GROUP = *anchors.c["uri", "url", "site", "year"], linking_pages.c.cited
 _ANCHORS = (
-    select(anchors, linking_pages.c.cited)
+    select(*_GROUP, func.count(anchors.c.page.distinct()))
     .join_from(anchors, linking_pages, anchors.c.page == linking_pages.c.page)
     .where(anchors.c.name.in_(_KEYS))
+    .group_by(*_GROUP)
     .order_by(anchors.c.uri)
 )
 _TEXT = select(anchors.c.name).where(anchors.c.name.in_(_KEYS)).distinct().subquery().c.name
@@ -60,6 +63,17 @@ class Anchor(Row):
     @classmethod
     def merge(cls, old: Columns, new: Columns) -> Changes:
         return {"url": greater(old.url, new.url)}
+
+
+class SiteLinks(Struct, gc=False):
+    """How many of a site's pages linked to a URI in one year."""
+
+    uri: str
+    url: str
+    site: int
+    year: int
+    cited: bool  # Whether Wikipedia cites those pages.
+    pages: int
 
 
 class LinkingPage(Row):
@@ -109,9 +123,9 @@ def bookmarks_tagged(connection: Connection, tags: Collection[str]) -> Iterator[
     return (Bookmarking(*row) for row in connection.execute(_BOOKMARKS, {"keys": list(tags)}))
 
 
-def anchors_naming(connection: Connection, texts: Collection[str]) -> Iterator[tuple[Anchor, bool]]:
-    """In the order of their URIs, each with whether Wikipedia cites the page that it stands on."""
-    return ((Anchor(*row), cited) for *row, cited in connection.execute(_ANCHORS, {"keys": list(texts)}))
+def links_naming(connection: Connection, texts: Collection[str]) -> Iterator[SiteLinks]:
+    """In the order of their URIs."""
+    return (SiteLinks(*row) for row in connection.execute(_ANCHORS, {"keys": list(texts)}))
 
 
 def anchor_bearers(connection: Connection, texts: Sequence[str]) -> list[tuple[str, Name]]:

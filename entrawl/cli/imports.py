@@ -29,6 +29,8 @@ def import_files(
         str | None, Option(metavar="L", help="Of the Wikipedia, or of Wikidata's labels.")
     ] = None,
     extractor: Extractor = None,
+    # Scripts pass it to every job. An import asks no source, so it always keeps to those named.
+    _source: Annotated[list[str] | None, Option("--source", hidden=True)] = None,
     refresh: Annotated[bool, Option("--refresh", help="Start again instead of resuming.")] = False,
     detach: Detach = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Only check and list the files.")] = False,

@@ -12,6 +12,7 @@ from w3lib.encoding import html_body_declared_encoding
 from extractors.datasets.blocks import Blocks
 from extractors.datasets.dates import read_date
 from extractors.datasets.records import CUT_OFF, Damage, Records, split_at
+from extractors.document.text import one_line
 
 # The character before the address tells how a row is separated.
 ADDRESS = re.compile(r"""([\t,;| ])[ "']*[a-zA-Z][\w+.-]*:(?://|[^\d\s])""")
@@ -54,7 +55,7 @@ def read_row(line: bytes) -> Bookmark | None:
         return None
     else:
         raise ValueError("expected a date, a user, an address and tags")
-    words = (word for tag in tags for word in tag.split())
+    words = tags[0].split() if len(tags) == 1 else tags  # All in one cell, or one in each.
     return Bookmark(user, url, read_date(date), _tags(map(html.unescape, words)))
 
 
@@ -129,5 +130,9 @@ def _cells(text: str) -> list[str]:
 
 
 def _tags(written: Iterable[str]) -> list[str]:
-    tags = ("_".join(tag.lower().split()) for text in written for tag in TAG_SEPARATOR.split(text))
+    tags = (
+        one_line(tag).strip('"').lower().replace(" ", "_")
+        for text in written
+        for tag in TAG_SEPARATOR.split(text)
+    )
     return [tag for tag in dict.fromkeys(tags) if tag]

@@ -20,7 +20,7 @@ MARK_BITS = 48
 INPUT_BYTES = 2**18
 LONGEST_BLOCK = 2**21  # Bytes. A block holds 900 kB before compression.
 BETWEEN_STREAMS = 15  # Bytes: the end mark, a checksum, padding and the next header.
-BLOCKS_AHEAD = 12  # At most, because one block can expand to 46 MB.
+BLOCKS_AHEAD = min(2 * (os.cpu_count() or 1), 12)  # No more, because one block can expand to 46 MB.
 
 
 class Segment(Struct):

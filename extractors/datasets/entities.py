@@ -8,6 +8,7 @@ from msgspec import Struct, msgpack
 from extractors.datasets.blocks import Block, Blocks, Gap
 from extractors.datasets.records import Damage, Record, Records, describe_gap
 from extractors.lists import MAX_LIST_BYTES, Column, Row, read_table
+from extractors.names import tag_key
 
 QID = r"(?:https?://(?:www\.)?wikidata\.org/(?:wiki|entity)/)?(Q[1-9]\d{0,11})"
 COLUMNS = (
@@ -45,7 +46,7 @@ def split_entities(blocks: Blocks, origin: str = "the list") -> Records:
 
 def _read_row(row: Row) -> Record | Damage:
     qid = re.fullmatch(QID, row["qid"] or row["name"], re.IGNORECASE)
-    entity_type = TYPES.get(re.sub(r"[\s_-]", "", row["type"].lower()))
+    entity_type = TYPES.get(tag_key(row["type"]))
     if row["qid"] and not qid:
         return Damage(row.line, f"{row['qid'][:40]!r} is not a QID such as Q1299")
     if row["type"] and not entity_type:

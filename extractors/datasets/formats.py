@@ -28,7 +28,9 @@ class Format(Struct, frozen=True):
 
 
 JSON = rb"\A(?:[^\n]{0,200}\n){0,3}?[\s\[]*\{"
-WARC = Format("warc", "a web archive", rb"\A\s*(?:WARC/[01]\.\d|filedesc:)", split_archive, "byte")
+WARC = Format(
+    "warc", "a web archive", rb"\A\s*(?:WARC/[01]\.\d|filedesc:)|\nWARC/1\.\d\r\nWARC-", split_archive, "byte"
+)
 WIKIPEDIA = Format(
     "wikipedia", "a Wikipedia dump", rb"\A\s*(?:<[?!][^>]*>\s*)*<(?:mediawiki|page)\b", split_pages
 )
@@ -56,7 +58,8 @@ DBPEDIA = Format(
 BOOKMARKS = Format(
     "bookmarks",
     "a table of bookmarks",
-    rb"""(?m)^[ "]*(?:[0-9a-f]{32}|[^\t\n,;|]{0,12}\d{4}[^\t\n,;|]{0,28})[\t,;| ][^\n]{1,100}?[\t,;| ]"?https?://""",
+    rb"(?m)\A(?![^\n/]*\b(?i:name)\b)(?s:.*?)"  # Not a list of names that also has years and sites.
+    rb"""^[ "]*(?:[0-9a-f]{32}|[^\t\n,;|]{0,12}\d{4}[^\t\n,;|]{0,28})[\t,;| ][^\n]{1,100}?[\t,;| ]"?https?://""",
     split_lines,
 )
 ENTITIES = Format("entities", "a list of names", b"", split_entities)

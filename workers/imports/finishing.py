@@ -194,7 +194,7 @@ def _anchor_votes(connection: Connection, names: Mapping[Entity, list[Name]]) ->
         vote
         for entity in names
         if (texts := owned.get(entity.key))
-        for vote in voting.anchor_votes(entity.key, endorsements.anchors_naming(connection, texts))
+        for vote in voting.anchor_votes(entity.key, endorsements.links_naming(connection, texts))
     ]
 
 

@@ -11,7 +11,7 @@ from extractors.datasets.records import Record
 from extractors.document import Extractor, read_document
 from extractors.document.text import one_line, printable
 from extractors.links import Link, read_links
-from extractors.lyrics import has_verse
+from extractors.lyrics.extract import has_verse
 from extractors.names import tag_key
 from extractors.packing import pack
 from extractors.uris import Uri, site, unify

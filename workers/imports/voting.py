@@ -2,13 +2,14 @@
 
 import calendar
 import time
+from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 
 from extractors.names import split_title, tag_key
-from uristore.endorsements import Anchor, Bookmarking
+from uristore.endorsements import Bookmarking, SiteLinks
 from uristore.votes import Vote, year_bits
 
 TOP_BOOKMARK_VOTE = 10
@@ -18,7 +19,6 @@ ANCHOR_URIS = 10  # For each entity and source.
 PROMINENT_YEARS = 5
 HIGHEST_PRIOR = 100
 
-Standing = tuple[int, int, str]  # Lower is better.
 
 _tag_key = lru_cache(maxsize=2**16)(tag_key)
 
@@ -47,32 +47,33 @@ def bookmark_votes(subject: str, wanted: Mapping[str, set[str]], found: Iterable
     return counted
 
 
-def anchor_votes(subject: str, found: Iterable[tuple[Anchor, bool]]) -> Iterator[Vote]:
+def anchor_votes(subject: str, found: Iterable[SiteLinks]) -> Iterator[Vote]:
     """The URIs that most sites link to: of all pages for GWA, and of those that Wikipedia cites for GWW."""
-    leaders: dict[str, list[tuple[Standing, list[Anchor]]]] = {"gwa": [], "gww": []}
-    for uri, group in groupby(found, lambda pair: pair[0].uri):
-        pairs = list(group)
+    leaders: dict[str, list[tuple[int, int, str, list[SiteLinks]]]] = {"gwa": [], "gww": []}
+    for uri, group in groupby(found, lambda one: one.uri):
+        every = list(group)
         for source, best in leaders.items():
-            if anchors := [anchor for anchor, cited in pairs if cited or source == "gwa"]:
-                sites, pages = len({one.site for one in anchors}), len({one.page for one in anchors})
-                best.append(((-sites, -pages, uri), anchors))
-                best.sort()
+            if links := [one for one in every if one.cited or source == "gwa"]:
+                insort(
+                    best, (-len({one.site for one in links}), -sum(one.pages for one in links), uri, links)
+                )
                 del best[ANCHOR_URIS:]
     for source, best in leaders.items():
-        for (sites, pages, _), anchors in best:
-            yield from _anchor_votes(subject, source, anchors, -sites, -pages)
+        for *_, links in best:
+            yield from _anchor_votes(subject, source, links)
 
 
-def _anchor_votes(
-    subject: str, source: str, anchors: Sequence[Anchor], sites: int, pages: int
-) -> Iterator[Vote]:
-    by_year = Counter(sorted(year for year, _ in {(one.year, one.page) for one in anchors}))
+def _anchor_votes(subject: str, source: str, links: Sequence[SiteLinks]) -> Iterator[Vote]:
+    by_year: Counter[int] = Counter()
+    for one in sorted(links, key=lambda one: one.year):
+        by_year[one.year] += one.pages
     years = year_bits(year for year, _ in by_year.most_common(PROMINENT_YEARS))
     first, last = (calendar.timegm((year, 1, 1, 0, 0, 0)) for year in (min(by_year), max(by_year)))
-    origin = f"links from {_plural(pages, 'page')} on {_plural(sites, 'site')}"
-    prior = min(10 * sites + min(pages - sites, 9), HIGHEST_PRIOR)
-    for url in {one.url for one in anchors}:
-        yield Vote(subject, anchors[0].uri, source, url, ANCHOR_VOTE, first, last, origin, prior, years)
+    sites, count = len({one.site for one in links}), by_year.total()
+    origin = f"{_plural(count, 'link')} from {_plural(sites, 'site')}"
+    prior = min(10 * sites + min(count - sites, 9), HIGHEST_PRIOR)
+    for url in {one.url for one in links}:
+        yield Vote(subject, links[0].uri, source, url, ANCHOR_VOTE, first, last, origin, prior, years)
 
 
 def _has_term(tags: str, terms: Iterable[str]) -> bool:

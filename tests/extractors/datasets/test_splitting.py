@@ -64,7 +64,7 @@ def test_a_line_over_the_limit_costs_only_itself(monkeypatch):
 def test_bzip2_blocks_are_found_at_any_bit_and_damage_costs_one():
     lines = [random.Random(n).randbytes(20).hex().encode() for n in range(50_000)]
     data = bytearray(bz2.compress(b"\n".join(lines), 1))
-    assert split(split_lines, data + bytes(100) + bz2.compress(b"")) == (list(enumerate(lines, 1)), [])
+    assert split(split_lines, data + bz2.compress(b"") + bytes(100)) == (list(enumerate(lines, 1)), [])
     data[len(data) // 2] ^= 1
     found, damage = split(split_lines, data)
     assert (len(damage), found[-1][1]) == (1, lines[-1])

@@ -236,7 +236,11 @@ def test_damage_is_counted_and_located(store, file):
     report = run_import(store, "wikipedia", file(dump))
     assert (report.counts["entities"], report.damaged) == (2, 3)
     assert [(one.place, one.cut_off) for one in report.damage] == [(7, False), (11, False), (19, True)]
-    report = run_import(store, "entities", file("name,qid,type\nOne,,\nTwo,12,\nThree,,planet\n"))
+    report = run_import(
+        store,
+        "entities",
+        file("id,name,site,qid,type\n1970,One,http://a.example,,\n,Two,,12,\n,Three,,,planet\n"),
+    )
     assert [(one.place, one.reason[:12]) for one in report.damage] == [
         (3, "'12' is not "),
         (4, "the type 'pl"),
