@@ -176,6 +176,7 @@ def batches(connection: Connection, kind: str | None = None) -> Iterator[list[En
 
 
 def check_type(kind: str | None) -> str | None:
+    kind = kind and kind.lower().replace("organization", "organisation")
     if kind and kind not in TYPES:
         raise InputError(f"there is no entity type {kind!r}; choose from {', '.join(TYPES)}")
     return kind

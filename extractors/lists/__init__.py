@@ -31,10 +31,9 @@ NAME = Column(
         *("artist", "band", "person", "organisation", "organization", "qid"),
     ),
 )
+QID = r"(?:\S*/)?Q\d+"  # Alone, or ending an item's address.
 ENTITY_FACTS = (
-    Column(
-        "qid", ("wikidata", "wikidata id", "wikidata qid", "item"), required=False, pattern=r"(?:\S*/)?Q\d+"
-    ),
+    Column("qid", ("wikidata", "wikidata id", "wikidata qid", "item"), required=False, pattern=QID),
     Column("type", ("kind", "entity type", "class"), required=False),
     Column("aliases", ("alias", "other names", "aka", "synonyms"), required=False, rest=True),
 )
@@ -76,6 +75,11 @@ def read_names(data: bytes | str, origin: str = "the list", column: Column = NAM
 def read_entities(data: bytes | str, origin: str = "the list") -> list[str]:
     """As `read_names`, but where a row has a QID, that says who is meant."""
     rows = read_table(data, [NAME, *ENTITY_FACTS], origin)
+    for row in rows:
+        if row["qid"] and not re.fullmatch(QID, row["qid"], re.IGNORECASE):
+            raise InputError(
+                f"{origin}, line {row.line}: {row['qid']!r} is no QID; correct or clear the cell"
+            )
     return list(dict.fromkeys(row["qid"] or row["name"] for row in rows))
 
 

@@ -94,6 +94,8 @@ def test_urls_keep_their_commas(saved):
 def test_a_qid_says_who_is_meant():
     assert read_entities("Wikidata ID;Name\nQ2;Mira Voss\n;Ada Quill") == ["Q2", "Ada Quill"]
     assert read_entities(PLAIN) == NAMES
+    with pytest.raises(InputError, match="line 2: 'n/a' is no QID"):
+        read_entities("name,qid\nAda Quill,n/a")
 
 
 def test_names_may_all_hold_commas():

@@ -82,7 +82,7 @@ def test_no_csv_cell_is_a_formula(exported):
 
 def test_names_and_types_confine_an_export(exported):
     assert [row["qid"] for row in exported("entities", names=["cove", "+a", "Q1"])] == [None, "Q1"]
-    assert [row["label"] for row in exported("uris", kind="place")] == ["Cove"]
+    assert [row["label"] for row in exported("uris", names=["cove"], kind="Place")] == ["Cove"]
     assert exported("uris", names=["Q1"], kind="place") == []
     assert [row["title"] for row in exported("documents")] == list("abcd")
     assert [row["title"] for row in exported("documents", kind="person")] == ["a"]

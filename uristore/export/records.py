@@ -62,7 +62,7 @@ class DocumentRecord(Struct, gc=False):
 
 def chosen(connection: Connection, names: Sequence[str] | None, kind: str | None) -> Batches:
     """The named entities, or all. A name that is unknown is an error before anything is written."""
-    entities.check_type(kind)
+    kind = entities.check_type(kind)
     if names is None:
         return entities.batches(connection, kind)
     found = dict.fromkeys(entities.require(connection, name) for name in names)
