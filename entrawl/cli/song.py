@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from entrawl.cli.options import Detach, DryRun, Json, Refresh, Sources, examples, list_bytes
-from entrawl.cli.output import print_json
+from entrawl.cli.output import note, print_json
 from entrawl.cli.song_output import show
 from extractors.errors import InputError
 
@@ -72,7 +72,10 @@ def lyrics(
 
     with Songs() as api:
         result = api.lyrics(artist, title)
-    if not result:
-        advice = f"it has not been searched for; run: {join(['entrawl', 'song', artist, title])}"
-        result = SongResult(artist, title, "not_found", [SongProblem("store", "not_searched", advice)])
-    (print_json if json else show)([result if explain else result.without_evidence()])
+    advice = f"it has not been searched for; run: {join(['entrawl', 'song', artist, title])}"
+    if result:
+        (print_json if json else show)([result if explain else result.without_evidence()])
+    elif json:
+        print_json([SongResult(artist, title, "not_found", [SongProblem("store", "not_searched", advice)])])
+    else:
+        note(f"{artist} - {title}: {advice}")

@@ -85,9 +85,10 @@ class Content:
 
     def add_track(self, artist: str, title: str, lyrics: str | None, album: str, duration: int) -> None:
         self._uploads += 1
+        field = "syncedLyrics" if re.match(r"\[\d\d:", lyrics or "") else "plainLyrics"
         names = {"trackName": title, "artistName": artist, "albumName": album}
         facts = {"id": self._uploads, "duration": duration, "instrumental": lyrics is None}
-        self.tracks[name_key(artist), name_key(title)].append({**names, **facts, "plainLyrics": lyrics})
+        self.tracks[name_key(artist), name_key(title)].append({**names, **facts, field: lyrics})
 
 
 def _words(text: str) -> list[str]:

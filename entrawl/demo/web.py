@@ -125,7 +125,7 @@ class Web:
     def track(
         self, artist: str, title: str, lyrics: str | None, album: str = "", duration: int = 180
     ) -> None:
-        """Adds an upload to LRCLIB. Without lyrics it is an instrumental."""
+        """Adds an upload to LRCLIB. Its lyrics may be timed, as LRC; without any it is an instrumental."""
         self._content.add_track(artist, title, lyrics, album, duration)
 
     def _run(self, work: Coroutine[Any, Any, None]) -> None:

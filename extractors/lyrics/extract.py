@@ -10,6 +10,9 @@ from extractors.lyrics.notices import is_challenge, is_listing, read_notice
 from extractors.lyrics.timed import without_times
 from extractors.lyrics.titles import Names, is_same_song, is_same_title, song_names
 from extractors.lyrics.visible import Extraction, as_lyrics, read_visible
+from extractors.lyrics.fingerprint import fingerprint
+from extractors.lyrics.repeats import expand_repeats
+from extractors.lyrics.tidy import tidy
 from extractors.page import Page
 
 _MARKUP = re.compile(r"<(?:!doctype|html|head|body|div|p|br|pre|script|span|title)\b", re.IGNORECASE)
@@ -46,7 +49,7 @@ def read_record(text: str, names: Names) -> Extraction:
 def has_verse(page: Page) -> bool:
     """Whether a page may hold some song's lyrics."""
     html = page.html
-    laid_out = html.count("<br") + html.count("<BR") > 3 or "<pre" in html or not _MARKUP.search(html)
+    laid_out = html.count("<br") + html.count("<BR") > 3 or "<pre" in html or _is_text(page)
     named = LYRICS_NAME.search(" ".join(read_headlines(page)).lower()) or "lyric" in html or "Lyric" in html
     if not (laid_out or named):
         return False
@@ -55,8 +58,22 @@ def has_verse(page: Page) -> bool:
     return bool(named) and any(read_blocks(text_lines(item.text)) for item in read_embedded(page))
 
 
+def page_fingerprint(page: Page) -> list[str]:
+    """Of a plain text as a whole, and of a page's best verse, as a song job would take it."""
+    lines = _page_lines(page)
+    if not _is_text(page) and (blocks := read_blocks(lines)):
+        text = tidy(max(blocks, key=lambda block: block.weight).lines, song_names("", ""))
+    else:
+        text = "\n".join(line.text for line in lines)
+    return fingerprint(expand_repeats(text))
+
+
+def _is_text(page: Page) -> bool:
+    return page.is_plain_text or not _MARKUP.search(page.html)
+
+
 def _page_lines(page: Page) -> list[Line]:
-    if page.is_plain_text or not _MARKUP.search(page.html):
+    if _is_text(page):
         return text_lines(without_times(page.html))
     return read_lines(page.tree.body) if page.tree.body else []
 

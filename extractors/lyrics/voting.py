@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from extractors.lyrics.alignment import PASSAGE, SKIPPED_WEIGHT, Row, Text, align
-from extractors.lyrics.tokens import Token, read_tokens, uncensors
+from extractors.lyrics.tokens import Token, join_tokens, read_tokens, uncensors
 from extractors.lyrics.values import Reading, Word
 
 MENDINGS = 2  # Rounds. The second finds little, and a third nothing.
@@ -23,12 +23,25 @@ def vote(texts: Mapping[int, str]) -> list[Word]:
         for copy in copies[:DONORS]:
             reference = _filled(reference, align(copy, reference))
         reference = Text(_mended([align(copy, reference) for copy in copies], frequency))
-    rows = [align(copy, reference) for copy in copies]
+    return _words(dict(zip(texts, (align(copy, reference) for copy in copies), strict=True)), frequency)
+
+
+def _words(rows: dict[int, Row], frequency: Counter[str]) -> list[Word]:
     words: list[Word] = []
     previous = None
-    for cells, against in _columns(rows):
-        if winner := _winner(cells, against, frequency):
-            words.append(_word(winner.key, cells, previous, dict(zip(texts, against, strict=True))))
+    # Words that the consensus lacks are shown with the next word that it has.
+    spare: defaultdict[int, list[Token]] = defaultdict(list)
+    for column, (cells, against) in enumerate(_columns(list(rows.values()))):
+        winner = _winner(cells, against, frequency)
+        others = defaultdict(list)
+        for (version, row), cell in zip(rows.items(), cells, strict=True):
+            spare[version] += row.extra.get(column, [])
+            if not winner:
+                spare[version] += [cell] if cell else []
+            elif spare[version] or (not _backs(cell.key, winner.key) if cell else row.against[column]):
+                others[join_tokens([*spare.pop(version), *([cell] if cell else [])])].append(version)
+        if winner:
+            words.append(_word(winner.key, cells, previous, [Reading(*other) for other in others.items()]))
             previous = cells
     return words
 
@@ -67,8 +80,10 @@ def _winner(cells: Cells, against: Sequence[float], frequency: Counter[str]) -> 
     tokens = [cell for cell in cells if cell]
     # Copies that skip the whole line vote on the line; those that have it vote on its words.
     skipping, omitting = against.count(SKIPPED_WEIGHT), against.count(1)
-    having = len(tokens) + omitting
-    if len(tokens) < max(1, omitting) or having < SKIPPED_WEIGHT * skipping or len(tokens) == 1 < skipping:
+    if not tokens or len(tokens) + omitting < SKIPPED_WEIGHT * skipping or len(tokens) == 1 < skipping:
+        return None
+    # Two copies that differ on a word keep it. Among more, an even split is a slip of the alignment.
+    if len(tokens) < omitting or (len(tokens) == omitting and skipping):
         return None
     keys = [token.key for token in tokens]
     if 2 * keys.count(keys[0]) > len(keys) and "*" not in keys[0]:
@@ -85,20 +100,13 @@ def _backs(key: str, winner: str) -> bool:
     return key == winner or ("*" in key and uncensors(winner, key))
 
 
-def _word(winner: str, cells: Cells, previous: Cells | None, against: dict[int, float]) -> Word:
+def _word(winner: str, cells: Cells, previous: Cells | None, alternatives: list[Reading]) -> Word:
     before = _space_before(cells, previous or cells)
     spellings = [cell for cell in cells if cell and cell.key == winner]
     # Where a line starts decides a word's capital.
     alike = [cell.text for cell in spellings if ("\n" in cell.before) == ("\n" in before)]
     text = Counter(alike or [cell.text for cell in spellings]).most_common(1)[0][0]
-    others = defaultdict(list)
-    backers = 0
-    for (version, weight), cell in zip(against.items(), cells, strict=True):
-        if cell and _backs(cell.key, winner):
-            backers += 1
-        elif cell or weight:
-            others[cell.text if cell else ""].append(version)
-    alternatives = [Reading(other, versions) for other, versions in others.items()]
+    backers = sum(_backs(cell.key, winner) for cell in cells if cell)
     return Word(text, before if previous else "", round(backers / len(cells), 2), alternatives)
 
 

@@ -2,7 +2,7 @@
 
 from crawler.messages import Reply
 from extractors.document import Document, Extractor, read_document
-from extractors.lyrics import has_verse
+from extractors.lyrics.extract import has_verse
 from extractors.packing import pack
 from extractors.page import Page
 from workers.tasks import Task

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from extractors.lyrics import extract_lyrics, has_verse
+from extractors.lyrics.extract import extract_lyrics, has_verse
 from extractors.page import Page
 from tests.support.songs import (
     ARTIST,
