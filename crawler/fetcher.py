@@ -78,7 +78,7 @@ class Fetcher:
             timeout=ClientTimeout(service.timeout, sock_connect=CONNECT_TIMEOUT),
         )
         read = partial(transport.read_answer, request=request, limit=ANSWER_BYTES)
-        server = f"{service.name} {url.host_port_subcomponent}"
+        server = f"{service.name} {url.host_port_subcomponent} {url.parts[1:2]}"  # A mirror may host several.
         attempt = partial(self._attempt, pace, turn, server, send, read, partial(_judge_answer, accept))
         # Joining a call that waits at the back of another job's queue would starve this job.
         identity = repr(request), self._pacer.has_queue(pace) and turn

@@ -1,5 +1,6 @@
 """A worker process. Its orders come on standard input, since they hold keys; when that closes, it stops."""
 
+import gc
 import logging
 import os
 import resource
@@ -18,6 +19,7 @@ from workers.settings import Settings
 EXTRACTOR_NICENESS = 5  # A fetcher that waits for a core keeps every extractor waiting too.
 THREADS = 64  # Each look-up of a name takes one, and dead domains answer slowly.
 OPEN_FILES = 10_240  # The most that macOS grants.
+GC_OBJECTS = 20_000  # New ones between collections. At the usual 700, running parts are scanned in vain.
 GRACE_SECONDS = 5  # For handing parts back once the supervisor has gone.
 
 
@@ -82,6 +84,8 @@ def _fetch(orders: Orders) -> None:
     # The usual 256 or 1,024 are fewer than a broad crawl has sockets.
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(OPEN_FILES, hard)), hard))
+    gc.freeze()
+    gc.set_threshold(GC_OBJECTS)
     asyncio.new_event_loop().run_until_complete(work())
 
 

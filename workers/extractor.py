@@ -11,6 +11,7 @@ from redis import Redis, RedisError
 from rq import Queue, SimpleWorker
 from rq.job import Job
 from rq.serializers import JSONSerializer
+from rq.worker import WorkerStatus
 
 from workers.tasks import task_named
 
@@ -48,6 +49,7 @@ class Extractor(SimpleWorker):
 
     def execute_job(self, job: Job, queue: Queue) -> None:
         with self.connection.pipeline() as claim:
+            self.set_state(WorkerStatus.BUSY, claim)  # SIGTERM now waits for the batch.
             claim.hset(job.key, "worker_name", self.name)
             claim.expire(job.key, EXPIRY_SECONDS)
             claim.lrem(queue.intermediate_queue_key, 1, job.id)

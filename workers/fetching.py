@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -86,8 +86,7 @@ class FetcherProcess:
                 for task in (*loops, *self._running.values()):
                     task.cancel()
         finally:
-            with suppress(RedisError):
-                await self._queue.hold(self._running, 0)
+            await self._hand_back(self._running, after=0)
 
     async def _sweep(self) -> None:
         self._to_sweep.clear()
@@ -103,19 +102,31 @@ class FetcherProcess:
         self._to_lease.clear()
         tickets = await self._queue.lease(self._running, SLOTS)
         if new := [ticket for ticket in tickets if ticket not in self._running]:
-            good = await self._store.read(parts.redeem, new)
-            records = await self._store.read(jobs.by_id, {ticket.job for ticket in good})
-            if starting := [job.id for job in records.values() if job.state == "queued"]:
-                await self._store.write(jobs.mark, starting, "queued", "running")
-            for ticket, part in good.items():
-                self._running[ticket] = self._tasks.create_task(
-                    self._see_through(ticket, records[ticket.job], part)
-                )
-            if void := [ticket for ticket in new if ticket not in good]:
+            try:
+                await self._start(new)
+            except BaseException:
+                await self._hand_back(new)
+                raise
+            if void := [ticket for ticket in new if ticket not in self._running]:
                 await self._queue.release(void)
                 return
         if len(tickets) < LEASED_AT_ONCE:
             await _rest(self._to_lease)
+
+    async def _start(self, tickets: list[Ticket]) -> None:
+        """Start the parts of those that are still good."""
+        good = await self._store.read(parts.redeem, tickets)
+        records = await self._store.read(jobs.by_id, {ticket.job for ticket in good})
+        if starting := [job.id for job in records.values() if job.state == "queued"]:
+            await self._store.write(jobs.mark, starting, "queued", "running")
+        for ticket, part in good.items():
+            self._running[ticket] = self._tasks.create_task(
+                self._see_through(ticket, records[ticket.job], part)
+            )
+
+    async def _hand_back(self, tickets: Iterable[Ticket], after: float = RECOVER_SECONDS) -> None:
+        with suppress(RedisError):  # Then their leases run out.
+            await self._queue.hold(tickets, after)
 
     async def _renew(self) -> None:
         """Renew the leases, and drop the parts that were cancelled or that another fetcher has ended."""
@@ -158,8 +169,7 @@ class FetcherProcess:
             await self._releases.submit(Ended(ticket, tally, trouble))
         except OUTAGES:
             self._running.pop(ticket, None)
-            with suppress(RedisError):  # If this fails too, the lease runs out.
-                await self._queue.hold([ticket], RECOVER_SECONDS)
+            await self._hand_back([ticket])
 
     async def _perform(self, job: JobRecord, part: PartRecord) -> Outcome:
         step = step_named(job.kind, part.step)
