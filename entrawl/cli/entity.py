@@ -47,24 +47,15 @@ def entity(
     """Collect, rank and date the URIs of people, places, organisations and works."""
     from entrawl.api.entities import Entities
     from entrawl.cli.running import start
+    from extractors.lists import read_entities
 
-    wanted = [*(names or []), *(_read_list(file) if file else [])]
+    wanted = [*(names or []), *(read_entities(list_bytes(file), str(file)) if file else [])]
     with Entities(extractor=extractor) as api:
         plan = api.plan_entity(
             wanted, lang=lang, pages=pages, dates=dates, sources=source or (), refresh=refresh
         )
         preview = Preview().show if len(wanted) == 1 else None
         start(api, plan, show, detach=detach, dry_run=dry_run, json=json, preview=preview)
-
-
-def _read_list(file: Path) -> list[str]:
-    """A list for `import entities` will do too. Where a row has a QID, that says who is meant."""
-    from extractors.datasets.entities import COLUMNS
-    from extractors.lists import NAME, read_table
-
-    return [
-        row["qid"] or row["name"] for row in read_table(list_bytes(file), [NAME, *COLUMNS[1:]], str(file))
-    ]
 
 
 def show(results: Iterable["EntityResult"]) -> None:

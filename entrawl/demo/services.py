@@ -15,7 +15,7 @@ Json = dict[str, object]
 
 PAGE_SIZE = 20
 SNIPPET = 240  # Characters.
-DBPEDIA_CLASSES = {5: "Person", 515: "Place", 215380: "Organisation", 11424: "Work"}
+DBPEDIA_CLASSES = {5: "Person", 515: "Place", 44613: "Place", 215380: "Organisation", 11424: "Work"}
 
 
 def wikidata(content: Content, path: str, query: Parameters) -> Response:

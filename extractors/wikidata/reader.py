@@ -42,6 +42,7 @@ class Item(Struct, frozen=True):
     urls: list[Claim]
     identifiers: list[Claim]
     is_subject: bool  # False for disambiguation pages, categories, lists and templates.
+    titles: dict[str, str] = {}  # Its page on every wiki, by names such as `dewiki`.
     translations: list[str] = []  # Its description in every language, if the reader was asked for them.
 
 
@@ -98,6 +99,7 @@ class Reader:
             urls,
             identifiers,
             WIKIMEDIA_PAGES.isdisjoint(classes),
+            {site: link.title for site, link in sitelinks.items()},
         )
 
 

@@ -65,6 +65,7 @@ def test_aliases_and_sitelinks():
         "Cologne",
         2,
     )
+    assert item.titles == {"dewiki": "Köln", "enwiki": "Cologne"}
     assert best(item, {}, "de") == ["https://de.wikipedia.org/wiki/K%C3%B6ln"]
 
 

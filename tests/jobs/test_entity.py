@@ -7,7 +7,7 @@ from entrawl.demo.scenes.entity import build
 from entrawl.demo.web import Web
 from extractors.errors import InputError
 from tests.support import pywb
-from tests.support.services import recorded
+from tests.support.services import recorded, synthetic
 from tests.support.web import Web as Recordings
 from tests.support.web import stall
 
@@ -91,6 +91,20 @@ def test_outages_are_named_and_a_retry_cures_them(entrawl, web):
     web.down = set()
     [result] = entrawl.json("retry", 1)
     assert (result["problems"], result["uris"][0]["score"], result["uris"][0]["years"][0]) == ([], 25, 2012)
+
+
+def test_dbpedia_types_and_an_archives_hits_date(entrawl, web):
+    web.item("Q1", "Lark Abbey", instance_of=44613, title="Lark Abbey")  # A class that only DBpedia knows.
+    url = web.site("abbey") + "/"
+    hit = {"originalURL": url, "title": "Lark Abbey", "tstamp": "19990101000000"}
+    with Recordings() as arquivo:
+        arquivo.add("/textsearch", synthetic({"response_items": [hit]}))
+        entrawl.env["ENTRAWL_SOURCES__ARQUIVO__URL"] = arquivo.url()
+        entrawl.env["ENTRAWL_SOURCES__ARQUIVO__ENABLED"] = "true"
+        [result] = entrawl.json("entity", "Lark Abbey", "--pages", 0, "--dates", 0)
+    assert result["entity"]["type"] == "place"
+    assert (result["uris"][1]["votes"], result["uris"][1]["years"]) == ({"arquivo": 5}, [1999])
+    assert result["uris"][1]["captures"][0]["link"].endswith(f"/wayback/19990101000000/{url}")
 
 
 def test_without_wikidata_the_store_resolves_and_namesakes_stay_apart(entrawl, web):
