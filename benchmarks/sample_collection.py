@@ -1,6 +1,7 @@
 """A collection with the published shape, written straight into a store."""
 
 import random
+import time
 from collections.abc import Iterator
 from functools import cache
 
@@ -79,7 +80,7 @@ def _page(number: int, size: int, chance: random.Random) -> Iterator[Row]:
         page=uri.url,
         url=uri.url,
         status=200,
-        fetched_at=SEEN,
+        fetched_at=time.time(),
         headers=b"{}",
         packed=html,
     )
