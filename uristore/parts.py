@@ -1,10 +1,10 @@
 """The parts of jobs, as workers see them: what is left to do, and how each part ended."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Literal
 
 from msgspec import Struct
-from sqlalchemy import Connection, bindparam, exists, literal, or_, select
+from sqlalchemy import ColumnElement, Connection, asc, bindparam, desc, exists, literal, or_, select
 
 from uristore.rows import Changes, Columns, Row
 from uristore.schema.jobs import jobs, parts
@@ -76,11 +76,18 @@ _TICKETS = select(*parts.c["id", *Ticket.__struct_fields__[1:]])
 
 
 def unoffered(connection: Connection, epoch: int, limit: int) -> list[Ticket]:
-    """Pending parts that the queue of this epoch has not been given. Two ranges keep to the index."""
-    pending = _TICKETS.where(parts.c.state == "pending").order_by(parts.c.offered, parts.c.id).limit(limit)
-    for stale in (parts.c.offered < epoch, parts.c.offered > epoch):
-        if rows := connection.execute(pending.where(stale)).all():
-            return [Ticket(*row) for row in rows]
+    """The oldest pending parts that the queue of this epoch lacks, and those of the newest small jobs."""
+
+    def read(stale: ColumnElement[bool], order: Callable[[Any], Any], most: int) -> list[Ticket]:
+        query = _TICKETS.where(parts.c.state == "pending", stale).limit(most)
+        rows = connection.execute(query.order_by(order(parts.c.offered), order(parts.c.id)))
+        return [Ticket(*row) for row in rows]
+
+    for stale in (parts.c.offered < epoch, parts.c.offered > epoch):  # Two ranges keep to the index.
+        if oldest := read(stale, asc, limit):
+            newest = read(stale, desc, limit // 4) if len(oldest) == limit else []
+            whole_jobs = [ticket for ticket in reversed(newest) if ticket.job != newest[-1].job]
+            return list(dict.fromkeys(oldest + whole_jobs))
     return []
 
 

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 from importlib import import_module
-from importlib.util import find_spec
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -28,8 +28,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for _module in MODULES:
-    if find_spec(f"{__name__}.{_module}"):
-        app.add_typer(import_module(f"{__name__}.{_module}").app)
+    app.add_typer(import_module(f"{__name__}.{_module}").app)
 
 
 def _show_version(wanted: bool) -> None:
@@ -56,7 +55,9 @@ def main() -> None:
     for ending in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) is not signal.SIG_IGN:
             signal.signal(ending, signal.default_int_handler)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Starting its threads would slow every command.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="entrawl")
     except EntrawlError as error:

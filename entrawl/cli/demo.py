@@ -3,8 +3,6 @@
 import os
 import shlex
 from contextlib import chdir
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -25,7 +23,7 @@ def demo(
     """Run every job on a small invented web, with no internet."""
     import tempfile
 
-    from entrawl.demo import scenes
+    from entrawl.demo.scenes import cooccur, entity, song
     from entrawl.demo.web import Web
     from entrawl.settings import PREFIX, load_settings
     from workers.fleet import Fleet
@@ -39,8 +37,7 @@ def demo(
 
     folder = Path(tempfile.mkdtemp(prefix="entrawl-demo-"))
     with Web() as web, chdir(folder):
-        modules = [f"{scenes.__name__}.{name}" for name in scenes.NAMES]
-        played = [import_module(module).build(web, folder) for module in modules if find_spec(module)]
+        played = [scene.build(web, folder) for scene in (entity, song, cooccur)]
         for name in [name for name in os.environ if name.startswith(PREFIX)]:
             del os.environ[name]  # The user's own store and keys stay out of it.
         os.environ.update(web.environment(), ENTRAWL_HOME=str(folder))

@@ -88,6 +88,11 @@ def test_a_new_epoch_is_offered_all_unfinished_parts(store, epoch):
     assert call(store, parts.unoffered, epoch, 100) == [second]
 
 
+def test_a_small_job_is_offered_without_waiting_for_a_large_one(store):
+    large, small = new_job(store, count=300), new_job(store, count=3)
+    assert [ticket.job for ticket in offered(store)] == [large] * 100 + [small] * 3
+
+
 @pytest.mark.parametrize("job", [0, 5, 10**30])
 def test_an_unknown_job_is_wrong_input(store, job):
     with pytest.raises(InputError, match="entrawl jobs"):

@@ -2,8 +2,6 @@
 
 from msgspec import Struct
 
-NAMES = ("entity", "song", "cooccur")
-
 
 class Scene(Struct):
     question: str
