@@ -19,7 +19,7 @@ INTRODUCTION = "A listing gives `items` and `after`. For its next page, pass `af
 def describe(routes: Sequence[Route], problem: type) -> Schema:
     kinds = [problem]
     for route in routes:
-        kinds += [*_parameters(route).values(), *_result(route)[1], route.types.get("body", problem)]
+        kinds += [*_parameters(route).values(), *answer_of(route)[1], route.types.get("body", problem)]
     found, components = json.schema_components(kinds, ref_template="#/components/schemas/{name}")
     schemas = dict(zip(kinds, found, strict=True))
     failure = {"description": "What is wrong.", "content": {"application/json": {"schema": schemas[problem]}}}
@@ -41,7 +41,7 @@ def describe(routes: Sequence[Route], problem: type) -> Schema:
 
 
 def _operation(route: Route, schemas: dict[Any, Schema]) -> Schema:
-    media, kinds = _result(route)
+    media, kinds = answer_of(route)
     result = {"anyOf": [schemas[kind] for kind in kinds]} if len(kinds) > 1 else schemas[kinds[0]]
     operation: Schema = {
         "operationId": route.function.__name__,
@@ -71,7 +71,7 @@ def _parameters(route: Route) -> dict[str, Any]:
     return {field.name: field.type for field in structs.fields(route.parameters)}
 
 
-def _result(route: Route) -> tuple[str, tuple[Any, ...]]:
+def answer_of(route: Route) -> tuple[str, tuple[Any, ...]]:
     """The media type of the answer, and the types that it or each of its events may have."""
     kind = route.types["return"]
     if get_origin(kind) is AsyncGenerator:

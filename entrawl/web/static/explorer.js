@@ -85,11 +85,38 @@ function rove(row) {
   });
 }
 
+async function parse(reply) {
+  return new DOMParser().parseFromString(await reply.text(), "text/html");
+}
+
+/** Sends a job's form without leaving it, so that an error or an estimate keeps the chosen files. */
+function sendInPlace(outcome) {
+  const form = document.querySelector("form.order");
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (form.ariaBusy) return;
+    form.ariaBusy = true;
+    try {
+      const reply = await fetch(form.action, { method: "POST", body: new FormData(form, event.submitter) });
+      if (reply.redirected) return location.assign(reply.url);
+      const notices = (await parse(reply)).querySelectorAll("#outcome > *, h1 + [role=alert]");
+      if (!notices.length) return form.submit(); // To the sign-in page.
+      outcome.replaceChildren(...notices);
+    } catch {
+      outcome.replaceChildren(element("p", { className: "notice bad", role: "alert" },
+        "It was not sent. Check that the server is running, and choose again any file that has changed."));
+    } finally {
+      form.ariaBusy = null;
+    }
+    outcome.scrollIntoView({ block: "nearest" });
+  });
+}
+
 /** Takes the page's live parts from a fresh copy of it, and returns the job to follow from here on. */
 async function redraw() {
   const reply = await fetch(location.href);
   if (!reply.ok) throw new Error(reply.statusText);
-  const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
+  const fresh = await parse(reply);
   for (const part of document.querySelectorAll("[data-live]")) {
     const update = fresh.getElementById(part.id);
     if (part.innerHTML === update.innerHTML) continue;
@@ -121,4 +148,5 @@ async function follow(job) {
 
 document.querySelectorAll(".search input[type=search]").forEach(suggest);
 document.querySelectorAll(".timeline, .years").forEach(rove);
+document.querySelectorAll("#outcome").forEach(sendInPlace);
 follow(document.querySelector("[data-follow]")?.dataset.follow);
