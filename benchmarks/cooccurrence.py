@@ -7,6 +7,7 @@ import re
 import tempfile
 import time
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 
@@ -131,24 +132,25 @@ def rank_tags(home: Path, task: Task) -> tuple[str, str, str]:
     return "tags, precision at 5", f"{ours:.3f}", f"above popularity's {baseline:.3f}"
 
 
-def scan(tasks: dict[str, Task]) -> list[tuple[str, str, str]]:
-    """The names are every title of both corpora, ordinary words among them, and their words recombined."""
-    names = {split_title(page["title"])[0] for task in tasks.values() for page in task.pages}
-    words, chance = (
-        sorted(word for name in names for word in name.split() if word.istitle()),
-        random.Random(1),
-    )
-    while len(names) < NAMES:
-        names.add(" ".join(chance.choices(words, k=2)))
-    rows = []
-    for name, task in tasks.items():
-        matcher, texts = Matcher(sorted(names)), [page["text"] for page in task.pages]
-        size, started = sum(len(text.encode()) for text in texts), time.process_time()
-        mentions = sum(len(matcher.find(text)) for text in texts)
-        rate = size / 1e6 / (time.process_time() - started)
-        kind = f"pages of {size / len(texts) / 1e3:.0f} kB with a mention every {size // mentions} bytes"
-        rows.append((f"scanning {name} for {NAMES:,} names: {kind}", f"{rate:.0f} MB/s a core", "30 MB/s"))
-    return rows
+def scan(tasks: dict[str, Task]) -> Iterator[tuple[str, str, str]]:
+    """Both lists are filled up with invented names. The titles hold common words, such as "City" and "Pop"."""
+    titles = {split_title(page["title"])[0] for task in tasks.values() for page in task.pages}
+    instances = {name for task in tasks.values() for name in task.truth}
+    words = sorted({word for title in titles for word in title.split() if word.istitle()})
+    for kind, names in (("the instances", instances), ("every title", titles)):
+        chance = random.Random(1)
+        while len(names) < NAMES:
+            names.add(" ".join(chance.choices(words, k=2)))
+        for name, task in tasks.items():
+            matcher, texts = Matcher(sorted(names)), [page["text"] for page in task.pages]
+            size, started = sum(len(text.encode()) for text in texts), time.process_time()
+            mentions = sum(map(len, matcher.find_each(texts)))
+            rate = size / 1e6 / (time.process_time() - started)
+            yield (
+                f"scanning {name} (pages of {size / len(texts) / 1e3:.0f} kB) for {NAMES:,} names with {kind}",
+                f"{rate:.0f} MB/s a core, a mention every {size // mentions:,} bytes",
+                "30 MB/s",
+            )
 
 
 def many_instances(home: Path, filler: list[Page], count: int) -> list[tuple[str, str, str]]:

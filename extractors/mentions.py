@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 
 from ahocorasick_rs import AhoCorasick
 from msgspec import Struct
@@ -11,7 +13,10 @@ from extractors.words import fold_each, fold_words
 
 # Punctuation that parts two words, unless the name itself has some there ("Dr. Dre", "Earth, Wind & Fire").
 BREAK = re.compile(r"[.,;:!?|•()\[\]]\s|\s[(\[]|[。、，；！？]|\n\s*\n")
-SENTENCE_START = re.compile(r"(?:\A|[.!?:\n])[\s\"'“‘(*•-]*\Z")
+SENTENCE_ENDS = ".!?:\n"
+OPENERS = " \t\"'“”‘’(*•-"  # What may stand between one sentence's end and the next one's first word.
+BATCH = 30_000  # Characters scanned at once: the arrays of more would not fit in the CPU's cache.
+MATCH_END = itemgetter(2)
 LOOK_BACK = 8  # Characters: enough for a full stop, closing and opening quotes, and spaces.
 NEGATED = {"can", "don", "won", "haven", "ain", "shan"}  # "Can's" is a mention of Can, but "Can't" is not.
 ACRONYM = 3  # Letters. "US" is not "Us", but longer ones are often written as words: "Abba".
@@ -43,21 +48,45 @@ class Matcher:
                 sharing = spellings.setdefault(f" {key} ", []) if key else self._wordless
                 if name not in sharing and names[name].strip():
                     sharing.append(name)
-        self._sharing = list(spellings.values())
+        keys = sorted(spellings)  # In order they make an automaton that suits the CPU's cache.
+        self._sharing = [tuple(spellings[key]) for key in keys]
         self._verdicts: dict[str, int] = {}
-        self._automaton = AhoCorasick(spellings, store_patterns=False)
+        self._automaton = AhoCorasick(keys, store_patterns=False)
 
     def find(self, text: str) -> list[Mention]:
         """The mentions in reading order. Only names that are spelled alike share a place."""
-        folded, places = fold_words(text)
-        place, verdicts = places.data, self._verdicts
-        if len(verdicts) > VERDICTS:
-            verdicts.clear()
+        return next(self.find_each([text]))
+
+    def find_each(self, texts: Iterable[str]) -> Iterator[list[Mention]]:
+        """Scans short texts together: alone, each would cost more to set up than to scan."""
+        for batch in _batches(texts):
+            folded, places = fold_words(" ".join(batch))
+            place = places.data
+            matches = self._automaton.find_matches_as_indexes(folded, overlapping=True)
+            if len(self._verdicts) > VERDICTS:
+                self._verdicts.clear()
+            origin = taken = 0
+            for text in batch:
+                last = bisect_right(place, origin + len(text))
+                own = matches[taken : (taken := bisect_right(matches, last, taken, key=MATCH_END))]
+                found = self._choose(text, own, place, origin)
+                if self._wordless:
+                    found = sorted([*found, *self._find_wordless(text)], key=lambda mention: mention.start)
+                yield found
+                origin += len(text) + 1
+
+    def _choose(
+        self, text: str, matches: list[tuple[int, int, int]], place: memoryview, origin: int
+    ) -> list[Mention]:
+        """The automaton's matches that are mentions. `place` counts from `origin` characters before the text."""
+        verdicts = self._verdicts
         found: list[Mention] = []
         ordinary: set[int] = set()
         reach = 0
-        for key, first, last in self._automaton.find_matches_as_indexes(folded, overlapping=True):
-            start, end = place[first + 1], place[last - 1]
+        for key, first, last in matches:
+            start, end = place[first + 1] - origin, place[last - 1] - origin
+            if start < 0:
+                continue
             written = text[start:end]
             if (name := verdicts.get(written)) is None:
                 name = verdicts[written] = self._judge(key, written)
@@ -70,19 +99,17 @@ class Matcher:
                 for mention in [Mention(name, start, end)] if name >= 0 else self._at(key, text, start, end):
                     _keep_longest(found, mention)
                     reach = found[-1].end
-        if ordinary:
-            found = self._without_ordinary_words(found, ordinary, text)
-        if self._wordless:
-            found = sorted([*found, *self._find_wordless(text)], key=lambda mention: mention.start)
-        return found
+        return self._without_ordinary_words(found, ordinary, text) if ordinary else found
 
     def _judge(self, key: int, written: str) -> int:
         """The name that these words are wherever they stand, or one of the three other verdicts."""
         fitting = self._fitting(key, written)
         if not fitting:
-            return ORDINARY if written.islower() else NO_NAME
-        name, ending = fitting[0]
-        return DEPENDS if len(fitting) > 1 or ending or written.lower() in NEGATED else name
+            return ORDINARY if written.isalpha() and written.islower() else NO_NAME
+        if written.lower() in NEGATED or any(ending for _, ending in fitting):
+            return DEPENDS
+        best = [name for name, _ in fitting if self.names[name] == written] or [name for name, _ in fitting]
+        return best[0] if len(best) == 1 else DEPENDS
 
     def _at(self, key: int, text: str, start: int, end: int) -> list[Mention]:
         """The names that stand here, or just those that are spelled exactly so."""
@@ -106,13 +133,12 @@ class Matcher:
     def _without_ordinary_words(self, found: list[Mention], keys: set[int], text: str) -> list[Mention]:
         """A capital that opens a sentence proves nothing in a text that also has the word in lower case."""
         doubted = {name for key in keys for name in self._sharing[key]}
-        suspects = [mention for mention in found if mention.name in doubted]
-        for mention in suspects:
-            rest = text[mention.start + 1 : mention.end]
-            plain = rest.isalpha() and rest.islower()
-            if mention.name in doubted and not (plain and opens_sentence(text, mention.start)):
-                doubted.remove(mention.name)
-        return [mention for mention in found if mention.name not in doubted] if suspects else found
+        for mention in [mention for mention in found if mention.name in doubted]:
+            if mention.name in doubted:
+                rest = text[mention.start + 1 : mention.end]
+                if not (rest.isalpha() and rest.islower() and opens_sentence(text, mention.start)):
+                    doubted.remove(mention.name)
+        return [mention for mention in found if mention.name not in doubted]
 
     def _find_wordless(self, text: str) -> Iterator[Mention]:
         for name in self._wordless:
@@ -121,7 +147,19 @@ class Matcher:
 
 
 def opens_sentence(text: str, start: int) -> bool:
-    return SENTENCE_START.search(text, max(0, start - LOOK_BACK), start) is not None
+    before = text[max(0, start - LOOK_BACK) : start].rstrip(OPENERS)
+    return not before or before[-1] in SENTENCE_ENDS
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        size += len(text)
+        if size >= BATCH:
+            yield batch
+            batch, size = [], 0
+    yield batch
 
 
 def _spells(name: str, written: str) -> bool:

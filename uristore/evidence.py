@@ -64,7 +64,7 @@ class Evidence:
         for page in documents.by_id(self._connection, filter(None, [passage.document])).values():
             # Many pages open with their title, which need not be shown twice.
             text = page.text if page.text.startswith(page.title) else page_text(page.title, page.text)
-            for mention in self._reader.mentions(text):
+            for mention in next(self._reader.mentions([text])):
                 mentions.setdefault(mention.name, []).append(mention)
         return passage, text, mentions
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from crawler.sources.base import Engine, Hit, Query, Results
 from crawler.sources.registry import LOCAL
-from uristore.search import SearchIndex, loose_words
+from uristore.fulltext import loose_words
+from uristore.search import SearchIndex
 
 if TYPE_CHECKING:
     from crawler.client import Client

@@ -94,7 +94,7 @@ class Cooccurrences(Base):
         self, query: str, *, phrase: bool = False, year: int | None = None, limit: int = 10
     ) -> "Matches":
         """The stored documents with all of the words, those with the very phrase first, and their number."""
-        from uristore.search import loose_words
+        from uristore.fulltext import loose_words
 
         if not query.strip() or len(query) > LONGEST_QUERY:
             raise InputError(f"a query has from 1 to {LONGEST_QUERY:,} characters; give a few words")

@@ -1,7 +1,7 @@
 """Reduces a page to what counting needs: where each term stands, and a sketch of the text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -38,25 +38,34 @@ class Reader:
             for first, some in passes
         ]
 
-    def mentions(self, text: str) -> list[Mention]:
-        """In reading order, each named by its term."""
-        found = {
-            (one.start, terms[one.name]): one.end
-            for first, terms, matcher in self._passes
-            for one in matcher.find(text)
-            if terms[one.name] >= first
-        }
-        return [Mention(term, start, end) for (start, term), end in sorted(found.items())]
+    def mentions(self, texts: Sequence[str]) -> Iterator[list[Mention]]:
+        """For each text, its mentions in reading order, each named by its term."""
+        for passes in zip(*(matcher.find_each(texts) for _, _, matcher in self._passes), strict=True):
+            found = {
+                (one.start, terms[one.name]): one.end
+                for (first, terms, _), mentions in zip(self._passes, passes, strict=True)
+                for one in mentions
+                if terms[one.name] >= first
+            }
+            yield [Mention(term, start, end) for (start, term), end in sorted(found.items())]
 
-    def read(self, title: str, text: str) -> Reading:
-        page = page_text(title, text)
-        origin = len(page) - len(text)
-        subject = len(split_title(SITE_NAME.split(title)[0])[0])
-        rows = [
-            (one.name, one.start - origin, one.end - origin, _share(one, subject), is_whole_name(page, one))
-            for one in self.mentions(page)
-        ]
-        return Reading(np.array(rows, MENTION).tobytes(), sketch(text))
+    def read(self, pages: Sequence[tuple[str, str]]) -> Iterator[Reading]:
+        """Each page is a title and a text."""
+        wholes = [page_text(*page) for page in pages]
+        for (title, text), whole, mentions in zip(pages, wholes, self.mentions(wholes), strict=True):
+            origin = len(whole) - len(text)
+            subject = len(split_title(SITE_NAME.split(title)[0])[0])
+            rows = [
+                (
+                    one.name,
+                    one.start - origin,
+                    one.end - origin,
+                    _share(one, subject),
+                    is_whole_name(whole, one),
+                )
+                for one in mentions
+            ]
+            yield Reading(np.array(rows, MENTION).tobytes(), sketch(text))
 
 
 def page_text(title: str, text: str) -> str:

@@ -25,7 +25,8 @@ from extractors.cooccurrence.vocabulary import Vocabulary
 NEAR = 200  # Characters, about a sentence and a half. Mentions this far apart weigh a quarter.
 LEAD = 300  # Characters. A page says what it is about at its start; a mention this far in weighs a quarter.
 ABOUT = 2  # The lead applies once to each instance on a page, and this much more to the one in its title.
-INSIDE_NAME = 0.3  # The weight of "Guinea" in "New Guinea" and of "European" in "European Union".
+NAME_IN_NAME = 0.1  # The weight of "Guinea" in "New Guinea", which is mostly something else.
+WORD_IN_NAME = 0.3  # The weight of a category or a tag in a name: "European Union" still says a little.
 REACH = 6  # The instances on each side that a mention is paired with, which keeps long lists linear.
 RELATIONS = 30  # The fewest pairs with other instances that each keeps, strongest first.
 
@@ -35,7 +36,8 @@ def weigh(vocabulary: Vocabulary, readings: Sequence[Reading], neighbours: int) 
 
     def shares() -> Iterator[Shares]:
         for _, mentions, page in chunks(readings, copies):
-            sure = np.where(mentions["whole"], 1, INSIDE_NAME)
+            inside = np.where(mentions["term"] < len(vocabulary.instances), NAME_IN_NAME, WORD_IN_NAME)
+            sure = np.where(mentions["whole"], 1, inside)
             parts = [
                 *_nearness(vocabulary, mentions, page, sure),
                 *_topics(vocabulary, mentions, page, sure, len(readings)),

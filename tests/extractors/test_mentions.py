@@ -66,6 +66,18 @@ def test_an_exact_spelling_decides_between_names_with_the_same_words():
     assert [mention.name for mention in matcher.find("Aland, Åland, ALAND")] == [1, 0, 0, 1]
 
 
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(
+    st.lists(
+        st.lists(st.sampled_from([*NAMES, "Iron", "Maiden", "air", "東", "京", " ", ". ", "\u0301"])).map(
+            "".join
+        )
+    )
+)
+def test_texts_scanned_together_give_what_each_gives_alone(texts):
+    assert list(MATCHER.find_each(texts)) == [MATCHER.find(text) for text in texts]
+
+
 def test_no_names():
     assert Matcher([]).find("text") == []
 

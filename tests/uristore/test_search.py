@@ -17,7 +17,7 @@ PAGES = {
     "a": ("Motörhead", "They play rock and roll in Köln.", "1999-05-02"),
     "b": ("Rock", "Roll the rock and then roll it back. NOT title:x", "2004"),
     "c": ("", "私は東京都に住んでいます。AC/DCと+44が好き。", None),
-    "d": ("Forty-four", "Route 44 is no band, and 京 is far from 東.", "2004-12-31T23:59:58"),
+    "d": ("Forty-four", "Route 44 is no band like !!!, and 京 is far from 東.", "2004-12-31T23:59:58"),
 }
 
 
@@ -56,6 +56,8 @@ def test_queries_are_phrases_and_never_syntax(store, tmp_path):
         (["rock OR 44"], ""),
         (['"roll*'], "ab"),
         (["*"], ""),
+        (["!!!"], "d"),
+        (["!!!", "rock"], ""),
         (["x" * 70_000], ""),
         (["\ud800\0"], ""),
         ([], ""),

@@ -15,8 +15,7 @@ READERS = 4  # Runs at once that need not build their matchers again for every b
 @Task
 def read(vocabulary: bytes, pages: list[tuple[str, bytes]]) -> list[Reading]:
     """The vocabulary is JSON, and each page a title and a packed text."""
-    reader = _reader(vocabulary)
-    return [reader.read(title, unpack(text).decode()) for title, text in pages]
+    return list(_reader(vocabulary).read([(title, unpack(text).decode()) for title, text in pages]))
 
 
 @lru_cache(READERS)

@@ -18,8 +18,7 @@ def prose(seed, words=80):
 
 
 def table(*pages, names=NAMES):
-    reader = Reader(names)
-    readings = [reader.read(*(("", page) if isinstance(page, str) else page)) for page in pages]
+    readings = list(Reader(names).read([("", page) if isinstance(page, str) else page for page in pages]))
     return weigh(names, readings, 5).table
 
 
@@ -92,4 +91,4 @@ def test_a_list_of_common_nouns_is_told_from_one_of_names():
     assert are_common_nouns((word, f"{word}. A {word.lower()} eats.") for word in words)
     assert not are_common_nouns((word, f"We heard {word} play.") for word in words)
     assert not are_common_nouns([("Air", "fresh air")])
-    assert Reader(Vocabulary(words, common_nouns=True)).mentions("an otter")[0].name == 1
+    assert next(Reader(Vocabulary(words, common_nouns=True)).mentions(["an otter"]))[0].name == 1

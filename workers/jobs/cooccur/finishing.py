@@ -1,44 +1,33 @@
 """The last step: read what the queries found, count, and store the run."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from msgspec import Struct, json, msgpack, structs
+from msgspec import json, msgpack, structs
 from sqlalchemy import Connection
 
 from crawler.messages import Failure
 from extractors.cooccurrence.reading import Reading, are_common_nouns
-from extractors.cooccurrence.results import Answer, Pair, Run, as_count
+from extractors.cooccurrence.results import Pair, Run, as_count
 from extractors.names import split_title
 from extractors.packing import pack
-from uristore import documents, parts
+from uristore import documents
 from uristore.cooccurrence import Passage, StoredAnswer, StoredRun
 from uristore.rows import Row
 from workers.context import Context
-from workers.jobs.cooccur.asking import QUERIES, Found, Options, Text
+from workers.jobs.cooccur.asking import Options, Text
+from workers.jobs.cooccur.findings import Findings, Gaps, gather
 from workers.plan import Outcome, to_json
 from workers.tasks import cooccurrence as tasks
 
-TEXTS_AT_ONCE = 100  # In one task.
+TEXTS_AT_ONCE = 100
+BYTES_AT_ONCE = 4_000_000  # Packed, in one task: about a second of its time.
 TASKS_AT_ONCE = 8
 
 
-class Findings(Struct):
-    """What all the queries found. Each text has a number: its place in `texts`."""
-
-    texts: list[Text] = []
-    hits: list[tuple[int, int]] = []  # A term, and a text found for it.
-    totals: list[tuple[int, int, int, int]] = []  # Two terms, a text or -1, and a part of their page count.
-    samples: dict[int, str] = {}
-    problems: dict[int, set[str]] = {}
-    unanswered: list[tuple[int, int | None]] = []
-    queries: int = 0
-
-
 async def finish(context: Context, options: Options, _: None) -> Outcome:
-    findings = await context.store.read(_gather, context.job.id)
+    findings = await context.store.read(gather, context.job.id)
     names = options.vocabulary.instances
     samples = [(split_title(names[term])[0], text) for term, text in findings.samples.items()]
     common = await asyncio.to_thread(are_common_nouns, samples)
@@ -62,39 +51,18 @@ async def finish(context: Context, options: Options, _: None) -> Outcome:
     return Outcome(rows=rows)
 
 
-def _gather(connection: Connection, job: int) -> Findings:
-    findings = Findings()
-    numbers: dict[Text, int] = {}
-    for part in parts.in_order(connection, job, QUERIES):
-        found = json.decode(part.output or "null", type=list[Found] | None)
-        for one in found or (
-            Found(term, other, False, part.reason) for term, _, _, other in json.decode(part.input)
-        ):
-            findings.queries += 1
-            texts = [numbers.setdefault(text, len(numbers)) for text in one.texts]
-            if one.other is None:
-                findings.hits += [(one.term, text) for text in texts]
-            elif one.total:
-                shown = texts[: one.total]  # Each stands for one hit, and -1 for all the others.
-                findings.totals += [(one.term, one.other, text, 1) for text in shown]
-                findings.totals.append((one.term, one.other, -1, one.total - len(shown)))
-            if one.sample:
-                findings.samples.setdefault(one.term, one.sample)
-            if one.problem:
-                findings.problems.setdefault(one.term, set()).add(one.problem)
-            if not one.answered:
-                findings.unanswered.append((one.term, one.other))
-    findings.texts = list(numbers)
-    return findings
-
-
 async def _read(context: Context, options: Options, texts: list[Text]) -> list[Reading]:
     vocabulary = json.encode(options.vocabulary)
     room = asyncio.Semaphore(TASKS_AT_ONCE)
 
     async def read(batch: list[Text]) -> list[Reading]:
         async with room:
-            return await context.extract(tasks.read, vocabulary, await context.store.read(_contents, batch))
+            pages = await context.store.read(_contents, batch)
+            step = max(1, len(pages) * BYTES_AT_ONCE // max(sum(len(text) for _, text in pages), 1))
+            readings: list[Reading] = []
+            for start in range(0, len(pages), step):
+                readings += await context.extract(tasks.read, vocabulary, pages[start : start + step])
+            return readings
 
     batches = [texts[start : start + TEXTS_AT_ONCE] for start in range(0, len(texts), TEXTS_AT_ONCE)]
     return [reading for batch in await asyncio.gather(*map(read, batches)) for reading in batch]
@@ -136,27 +104,3 @@ def _rows(run: Run, options: Options, findings: Findings, readings: list[Reading
         )
     yield from (Passage(run.id, number, *structs.astuple(findings.texts[number])) for number in sorted(cited))
     yield StoredRun(run.id, to_json(run), to_json(vocabulary))
-
-
-class Gaps:
-    """The counts that unanswered queries leave unknown. An outage must not pass for a count of 0."""
-
-    def __init__(self, options: Options, findings: Findings) -> None:
-        self._names = options.vocabulary.terms
-        self._categories = range(len(options.vocabulary.instances), options.vocabulary.first_tag)
-        self._problems = findings.problems
-        self._terms = {term for term, other in findings.unanswered if other is None}
-        self._pairs: defaultdict[int, set[int]] = defaultdict(set)
-        for term, other in findings.unanswered:
-            if other is not None:
-                self._pairs[term].add(other)
-
-    def mark(self, term: int, answer: Answer, pairs: dict[int, Pair]) -> None:
-        others = {*pairs, *self._categories}
-        unknown = self._pairs[term] | (others if term in self._terms else others & self._terms)
-        pairs |= {other: Pair(other, None, []) for other in unknown}
-        answer.problems = sorted(self._problems.get(term, ()))
-        if categories := [other for other in self._categories if other in unknown]:
-            answer.counts |= dict.fromkeys(self._names[other] for other in categories)
-            answer.category = answer.own_category = answer.confidence = None
-            answer.problems = answer.problems or sorted(self._problems.get(categories[0], ()))
