@@ -123,6 +123,12 @@ def test_what_cannot_be_read_gets_a_message(saved, columns, message):
         read_table(saved, columns, "songs.csv")
 
 
+@pytest.mark.parametrize(("name", "encoding"), [("Lech Wałęsa", "cp1250"), ("Пушкин", "cp1251")])
+def test_another_code_page_is_refused_rather_than_garbled(name, encoding):
+    with pytest.raises(InputError, match="UTF-8"):
+        read_names(f"The Beatles\n{name}\n".encode(encoding))
+
+
 def test_a_list_of_names_is_no_list_of_urls():
     with pytest.raises(InputError, match="no http"):
         read_urls("The Beatles")
