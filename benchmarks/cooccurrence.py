@@ -133,7 +133,7 @@ def rank_tags(home: Path, task: Task) -> tuple[str, str, str]:
 
 
 def scan(tasks: dict[str, Task]) -> Iterator[tuple[str, str, str]]:
-    """Both lists are filled up with invented names. The titles hold common words, such as "City" and "Pop"."""
+    """Both lists are filled up with invented names. Titles include common words, such as "City"."""
     titles = {split_title(page["title"])[0] for task in tasks.values() for page in task.pages}
     instances = {name for task in tasks.values() for name in task.truth}
     words = sorted({word for title in titles for word in title.split() if word.istitle()})
@@ -147,7 +147,7 @@ def scan(tasks: dict[str, Task]) -> Iterator[tuple[str, str, str]]:
             mentions = sum(map(len, matcher.find_each(texts)))
             rate = size / 1e6 / (time.process_time() - started)
             yield (
-                f"scanning {name} (pages of {size / len(texts) / 1e3:.0f} kB) for {NAMES:,} names with {kind}",
+                f"scanning {name} ({size / len(texts) / 1e3:.0f} kB a page) for {NAMES:,} names with {kind}",
                 f"{rate:.0f} MB/s a core, a mention every {size // mentions:,} bytes",
                 "30 MB/s",
             )

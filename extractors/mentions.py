@@ -78,7 +78,7 @@ class Matcher:
     def _choose(
         self, text: str, matches: list[tuple[int, int, int]], place: memoryview, origin: int
     ) -> list[Mention]:
-        """The automaton's matches that are mentions. `place` counts from `origin` characters before the text."""
+        """The matches that are mentions. `place` counts from `origin` characters before the text."""
         verdicts = self._verdicts
         found: list[Mention] = []
         ordinary: set[int] = set()

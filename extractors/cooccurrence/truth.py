@@ -26,17 +26,16 @@ class Accuracy(Struct, frozen=True):
 def align_truth(truth: Mapping[str, str], instances: list[str], categories: list[str]) -> dict[str, str]:
     """The truth about the run's instances, in the run's spellings."""
     known_instances, known_categories = Names(instances), Names(categories)
-    aligned = {}
-    for typed, category in truth.items():
-        if instance := known_instances.get(typed):
-            if not (listed := known_categories.get(category)):
-                raise InputError(
-                    f"the truth gives {typed!r} the category {category!r}, which is not listed; "
-                    "add it to the categories"
-                )
-            aligned[instance] = listed
-    if not aligned:
-        raise InputError("the truth names none of the instances; give an instance and its category a line")
+    aligned = {
+        instance: known_categories.get(category) or category
+        for typed, category in truth.items()
+        if (instance := known_instances.get(typed))
+    }
+    if not set(aligned.values()) & set(categories):
+        raise InputError(
+            "no line of the truth has one of the instances and then one of the categories; "
+            "check the order of its columns, and --categories"
+        )
     return aligned
 
 

@@ -57,7 +57,7 @@ def exported(entrawl):
 
 
 def write_lists(folder, **more):
-    files = {"instances": INSTANCES, "categories": CATEGORIES, "synonyms": ["rock\tgrunge"], **more}
+    files = {"instances": INSTANCES, "categories": CATEGORIES, "synonyms": ["grunge\trock"], **more}
     for name, lines in files.items():
         (folder / name).write_text("\n".join(lines))
     return [word for name in files for word in (f"--{name}", name)]
@@ -201,9 +201,9 @@ def test_search_from_the_command_line(entrawl):
         ({"neighbours": -1}, "--neighbours is -1"),
         ({"patterns": PATTERNS}, "add --method pm"),
         ({"method": "pm", "patterns": ["like [band]"]}, "needs two slots"),
-        ({"synonyms": {"grunge": ["rock"]}}, "in none of the lists"),
-        ({"truth": {"Ash": "pop"}}, "not listed"),
-        ({"truth": {"Elm": "jazz"}}, "none of the instances"),
+        ({"synonyms": {"punk": ["oi"]}}, "in none of the lists"),
+        ({"truth": {"Ash": "pop"}}, "no line of the truth"),
+        ({"truth": {"jazz": "Ash"}}, "order of its columns"),
         ({"sources": ["bing"]}, "no source called"),
     ],
 )

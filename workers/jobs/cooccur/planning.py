@@ -99,8 +99,9 @@ def _vocabulary(instances: Iterable[str], categories: Iterable[str], choices: Ch
     listed, given = Names(vocabulary.terms), choices.get("synonyms", {})
     synonyms: dict[str, list[str]] = {}
     for typed, others in given.items():
-        if name := listed.get(typed):
-            synonyms.setdefault(name, []).extend(clean_names(others, "synonym"))
+        line = clean_names([typed, *clean_names(others, "synonym")], "synonym")
+        if name := next(filter(None, map(listed.get, line)), None):
+            synonyms.setdefault(name, []).extend(line)
     if given and not synonyms:
         raise InputError(
             f"the synonyms are for names such as {next(iter(given))!r}, which are in none of the lists; "
