@@ -8,7 +8,7 @@ from typing import Self
 
 import ada_url
 from aiohttp import ClientResponse, ClientTimeout
-from asyncio_throttle import Throttler
+from asyncio_throttle.throttler import Throttler
 from redis.asyncio import Redis
 from yarl import URL
 
@@ -26,6 +26,7 @@ NO_RETRY = UNREACHED | {"timeout", "host_paused"}  # These would only fail again
 REDIRECTS = 10
 REDIRECT_STATUSES = frozenset({301, 302, 303, 307, 308})
 CONNECT_TIMEOUT = 10  # Seconds.
+LARGE_PAGES = 16  # At once.
 ANSWER_BYTES = 64 * 1024 * 1024  # Of a service's reply; fifty Wikidata items can pass 20 MB.
 ACCEPT = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,text/*;q=0.8,*/*;q=0.1"}
 
@@ -42,6 +43,9 @@ class Fetcher:
         self._throttler_door = asyncio.Lock()  # Its waiters poll, so only one is let in.
         silence = policy.page_timeout / 3
         self._timeout = ClientTimeout(policy.page_timeout, sock_connect=silence, sock_read=silence)
+        self._read_page = partial(
+            transport.read_page, limit=policy.page_bytes, large=asyncio.Semaphore(LARGE_PAGES)
+        )
         self.flights = Flights[Reply | Failure]()
 
     async def __aenter__(self) -> Self:
@@ -78,7 +82,8 @@ class Fetcher:
             timeout=ClientTimeout(service.timeout, sock_connect=CONNECT_TIMEOUT),
         )
         read = partial(transport.read_answer, request=request, limit=ANSWER_BYTES)
-        server = f"{service.name} {url.host_port_subcomponent} {url.parts[1:2]}"  # A mirror may host several.
+        # One mirror may host several services, each in a folder.
+        server = f"{service.name} {url.host_port_subcomponent} {url.parts[1:-1][:1]}"
         attempt = partial(self._attempt, pace, turn, server, send, read, partial(_judge_answer, accept))
         # Joining a call that waits at the back of another job's queue would starve this job.
         identity = repr(request), self._pacer.has_queue(pace) and turn
@@ -95,7 +100,7 @@ class Fetcher:
             return refusal
         delay = max(self._policy.host_delay, rules.delay)
         pace = Pace(_host(url), delay, concurrency=1 if delay else 0, rests=True)
-        return await self._get(url, pace, turn, partial(transport.read_page, limit=self._policy.page_bytes))
+        return await self._get(url, pace, turn, self._read_page)
 
     async def _robots_file(self, url: str) -> Reply | Failure:
         async def hop(url: URL) -> Reply | Failure:
@@ -121,7 +126,7 @@ class Fetcher:
         """The outcome is judged under the lease, so that a pause is set before the next request can go."""
         async with self._pacer.lease(pace, turn, server, self._slots) as lease:
             async with self._throttler_door:
-                await self._throttler.acquire()
+                await self._throttler.acquire()  # type: ignore[no-untyped-call]
             return judge(await transport.exchange(send(), read), lease)
 
 

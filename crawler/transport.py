@@ -1,10 +1,12 @@
 """One request on the wire, within limits of time and size. Pacing and redirects are the fetcher's."""
 
+import asyncio
 import errno
 import re
 import socket
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 from email.utils import parsedate_to_datetime
 from urllib.parse import quote, quote_plus
 
@@ -18,6 +20,7 @@ from crawler.reasons import failure
 from extractors.packing import pack
 
 BLOCK = 512 * 1024  # Decoded bytes held before they are packed. Packed blocks join into one valid body.
+LARGE = 1024 * 1024  # Packed bytes past which a page waits for a place, so that few can grow at once.
 EXCERPT = 32 * 1024  # Bytes kept of an error page or a redirect.
 HEADER_BYTES = 64 * 1024  # For one header; real sites exceed aiohttp's 8 kB.
 KEEP_ALIVE = 5  # Seconds. A broad crawl would otherwise hoard thousands of idle sockets.
@@ -63,13 +66,15 @@ async def exchange(request: Awaitable[aiohttp.ClientResponse], read: Reader) -> 
         return failure("connection_lost")
 
 
-async def read_page(response: aiohttp.ClientResponse, limit: int) -> Reply | Failure:
+async def read_page(
+    response: aiohttp.ClientResponse, limit: int, large: asyncio.Semaphore
+) -> Reply | Failure:
     if response.status >= 300:
         return await read_start(response, EXCERPT)
     headers = _headers(response, PAGE_HEADERS)
     if not READABLE.match(kind := headers.get("content-type", "")):
         return failure("unsupported_type", kind[:100])
-    return await _read_whole(response, str(response.url), headers, limit)
+    return await _read_whole(response, str(response.url), headers, limit, large)
 
 
 async def read_start(response: aiohttp.ClientResponse, limit: int) -> Reply:
@@ -127,25 +132,35 @@ def _headers(response: aiohttp.ClientResponse, wanted: frozenset[str] | None = N
 
 
 async def _read_whole(
-    response: aiohttp.ClientResponse, url: str, headers: dict[str, str], limit: int
+    response: aiohttp.ClientResponse,
+    url: str,
+    headers: dict[str, str],
+    limit: int,
+    large: asyncio.Semaphore | None = None,
 ) -> Reply | Failure:
     if (response.content_length or 0) <= limit:
-        packed, whole = await _read_body(response, limit)
+        packed, whole = await _read_body(response, limit, large)
         if whole:
             return Reply(url, response.status, headers, packed, time.time())
     return failure("too_large", f"{limit:,} bytes")
 
 
-async def _read_body(response: aiohttp.ClientResponse, limit: int) -> tuple[bytes, bool]:
+async def _read_body(
+    response: aiohttp.ClientResponse, limit: int, large: asyncio.Semaphore | None = None
+) -> tuple[bytes, bool]:
     """The first `limit` decoded bytes, packed, and whether that was all."""
     packed: list[bytes] = []
     block = bytearray()
-    async for chunk in response.content.iter_any():
-        block += chunk[:limit]
-        limit -= len(chunk)
-        if limit < 0:
-            break
-        if len(block) >= BLOCK:
-            packed.append(pack(bytes(block)))
-            block.clear()
+    async with AsyncExitStack() as held:
+        async for chunk in response.content.iter_any():
+            block += chunk[:limit]
+            limit -= len(chunk)
+            if limit < 0:
+                break
+            if len(block) >= BLOCK:
+                packed.append(pack(bytes(block)))
+                block.clear()
+                if large and sum(map(len, packed)) >= LARGE:
+                    await held.enter_async_context(large)
+                    large = None
     return b"".join([*packed, pack(bytes(block))]), limit >= 0

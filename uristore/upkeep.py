@@ -66,7 +66,7 @@ def end_silent_blockers(connection: Connection) -> int:
 
 
 def count_jobs(connection: Connection) -> dict[str, int]:
-    return dict(connection.execute(select(jobs.c.state, func.count()).group_by(jobs.c.state)).tuples().all())
+    return dict(connection.execute(select(jobs.c.state, func.count()).group_by(jobs.c.state)).all())
 
 
 def count_pending(connection: Connection) -> int:

@@ -135,8 +135,16 @@ class Fleet:
         for role in self._wanted:
             self._wanted[role] = 0
             deadline = time.monotonic() + (STOP_SECONDS if role == "fetcher" else GRACE_SECONDS)
-            while time.monotonic() < deadline and self._count(role):
+            while time.monotonic() < deadline and self._count(role) and self._can_extract():
                 time.sleep(0.05)
+
+    def _can_extract(self) -> bool:
+        """Where the extractors run apart and were stopped too, running parts would wait in vain."""
+        with suppress(RedisError):
+            return bool(self._count("extractor")) or any(
+                m.role == "extractor" for m in self._roster.members()
+            )
+        return False
 
     def _supervise(self) -> None:
         while not self._stopping.wait(TICK_SECONDS):

@@ -1,5 +1,6 @@
 import asyncio
 import gzip
+import os
 import socket
 import tracemalloc
 
@@ -83,6 +84,19 @@ async def test_a_bomb_costs_less_memory_than_the_size_limit(redis_url, web, bomb
         tracemalloc.stop()
     assert failure.reason == "too_large"
     assert peak < 8_000_000
+
+
+async def test_few_endless_bodies_grow_at_once(redis_url, web, monkeypatch):
+    monkeypatch.setattr("crawler.fetcher.LARGE_PAGES", 1)
+    web.fallback = does.stream(os.urandom(2**20), pause=0)
+    web.add("/robots.txt", "")
+    async with open_client(redis_url) as client:
+        tracemalloc.start()
+        failures = await asyncio.gather(*(client.page(web.url(f"/{number}")) for number in range(10)))
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    assert {failure.reason for failure in failures} == {"too_large"}
+    assert peak < 80_000_000
 
 
 @pytest.mark.parametrize("kind", ["text/plain", "TEXT/HTML", "application/xhtml+xml", "application/xml"])

@@ -65,4 +65,3 @@ def test_a_job_of_100_000_urls_does_not_starve_a_small_one_on_its_host(cluster, 
     big.cancel()
     assert [result.ok for result in small.results()] == [True] * 5
     assert len(web.paths(5)) - before < 1000
-    print(len(web.paths(5)) - before, small.progress().job.finished_at - small.progress().job.created_at)
