@@ -21,7 +21,7 @@ PAGES_AT_ONCE = 10_000_000  # 80 MB of hashes.
 
 _KEYS: BindParameter[list[str]] = bindparam("keys", expanding=True)
 _BOOKMARKS = select(bookmarks).where(bookmarks.c.tag.in_(_KEYS)).order_by(bookmarks.c.uri)
-_GROUP = *anchors.c["uri", "url", "site", "year"], linking_pages.c.cited
+_GROUP = anchors.c.uri, anchors.c.url, anchors.c.site, anchors.c.year, linking_pages.c.cited
 _ANCHORS = (
     select(*_GROUP, func.count(anchors.c.page.distinct()))
     .join_from(anchors, linking_pages, anchors.c.page == linking_pages.c.page)

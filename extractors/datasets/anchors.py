@@ -16,6 +16,7 @@ BEFORE = re.compile(
     rf"^(?:(?:visit|see|read|more|about|{FILLER}(?: (?:of|for|von|der|de|di))?)[\s:–—-]+)+", re.IGNORECASE
 )
 AFTER = re.compile(rf"(?:['’]s)?(?:[\s:|(–—-]+{FILLER})+$", re.IGNORECASE)
+ENDS_IN_FILLER = re.compile(FILLER, re.IGNORECASE)
 CLAUSE = re.compile(r"['’]s\b|[,:;!?|()\"“”]| [-–—] ")
 # These join the capitalised words of one name, so "Bank of New York" does not name New York.
 PARTICLES = frozenset(
@@ -30,7 +31,9 @@ def anchor_keys(text: str) -> frozenset[str]:
     bare = text.strip(DECORATION)
     names = {text, bare}
     if " " in bare:
-        bare = AFTER.sub("", BEFORE.sub("", bare))
+        bare = BEFORE.sub("", bare)
+        if ENDS_IN_FILLER.fullmatch(bare.rpartition(" ")[2].lstrip("(")):  # Searching every text is slow.
+            bare = AFTER.sub("", bare)
         names.update([bare, *_capitalised_runs(bare)])
     return frozenset(map(name_key, names)) - {""}
 

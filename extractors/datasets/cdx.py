@@ -48,6 +48,6 @@ def read_capture(line: bytes, legend: str) -> Capture | None:
     else:
         columns = dict(zip(legend, line.decode(errors="replace").split(), strict=False))
         if "a" not in columns or "b" not in columns or ("s" in legend and "s" not in columns):
-            raise ValueError("too few columns")
+            raise ValueError("the line has too few columns, or is cut off")
         url, stamp, status = columns["a"], columns["b"], columns.get("s", "")
     return Capture(url, read_date(stamp)) if is_success(status) else None

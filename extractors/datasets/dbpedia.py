@@ -24,7 +24,7 @@ def read_instance(line: bytes) -> Instance | None:
     """None unless the triple makes an article a person, a place, an organisation or a work."""
     triple = TRIPLE.match(line)
     if not triple:
-        raise ValueError("not a triple")
+        raise ValueError("the line is not a triple, or is cut off")
     kind = CLASS.fullmatch(triple[3] or b"")
     entity_type = kind and triple[2].endswith(b"#type") and _types().get(kind[1].decode())
     resource = entity_type and RESOURCE.fullmatch(triple[1].decode())

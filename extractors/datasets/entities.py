@@ -7,16 +7,10 @@ from msgspec import Struct, msgpack
 
 from extractors.datasets.blocks import Block, Blocks, Gap
 from extractors.datasets.records import Damage, Record, Records, describe_gap
-from extractors.lists import MAX_LIST_BYTES, Column, Row, read_table
+from extractors.lists import ENTITY_FACTS, MAX_LIST_BYTES, NAME, Row, read_table
 from extractors.names import tag_key
 
 QID = r"(?:https?://(?:www\.)?wikidata\.org/(?:wiki|entity)/)?(Q[1-9]\d{0,11})"
-COLUMNS = (
-    Column("name", ("entity", "label", "title", "artist", "instance", "item label")),
-    Column("qid", ("wikidata", "wikidata id", "wikidata qid", "item"), required=False, pattern=QID),
-    Column("type", ("kind", "entity type", "class"), required=False),
-    Column("aliases", ("alias", "other names", "aka", "synonyms"), required=False, rest=True),
-)
 TYPES = {
     **dict.fromkeys(("person", "persons", "people", "human", "per"), "person"),
     **dict.fromkeys(("place", "places", "location", "loc", "city", "country"), "place"),
@@ -41,7 +35,7 @@ def split_entities(blocks: Blocks, origin: str = "the list") -> Records:
             damage.append(Damage(data.count(b"\n") + 1, describe_gap(block)))
         elif isinstance(block, Block) and len(data := data + block.data) > MAX_LIST_BYTES:
             break
-    return chain(map(_read_row, read_table(data, COLUMNS, origin)), damage)
+    return chain(map(_read_row, read_table(data, [NAME, *ENTITY_FACTS], origin)), damage)
 
 
 def _read_row(row: Row) -> Record | Damage:

@@ -10,7 +10,8 @@ from extractors.datasets.archive import split_archive
 from extractors.datasets.blocks import Block, Blocks
 from extractors.datasets.bookmarks import split_netscape
 from extractors.datasets.entities import split_entities
-from extractors.datasets.records import Records, as_utf8, split_json, split_lines
+from extractors.datasets.json_records import split_json
+from extractors.datasets.records import Records, as_utf8, split_lines
 from extractors.datasets.wikidata import FORMATTER_ROW
 from extractors.datasets.wikipedia import split_pages
 

@@ -3,7 +3,7 @@
 import re
 import zlib
 
-import brotli
+import brotli  # type: ignore[import-untyped]
 from backports import zstd
 
 from extractors.datasets.compression import GZIP, ZSTD

@@ -1,10 +1,7 @@
-"""Splitting text files into records: lines, or JSON objects however they are laid out."""
+"""Splitting text files into records, such as lines."""
 
 import codecs
-import json
-import re
 from collections.abc import Iterator
-from itertools import chain, islice
 
 import msgspec
 
@@ -13,9 +10,6 @@ from extractors.datasets.blocks import Block, Blocks, Gap, Restart
 MAX_RECORD_BYTES = 32 * 2**20  # Several times Wikidata's largest item, and Wikipedia's largest page.
 TOO_LARGE = f"the record is larger than {MAX_RECORD_BYTES >> 20} MB"
 CUT_OFF = "the file is cut off"
-FIRST_LINES = 20  # Enough to tell one JSON object a line from an indented document.
-BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
-OPENING = re.compile(r'\{\s*"\w+"')
 
 
 class Damage(msgspec.Struct, array_like=True):
@@ -81,59 +75,3 @@ def split_lines(blocks: Blocks) -> Records:
             yield record
         elif (line := record[1].strip()) and not line.startswith(b"#"):
             yield record[0], line
-
-
-def split_json(blocks: Blocks) -> Records:
-    """The objects of JSON Lines, of an array with or without its brackets, or of an indented document."""
-    records = split_at(b"\n", blocks)
-    first = list(islice(records, FIRST_LINES))
-    lines = [record for record in first if isinstance(record, tuple)]
-    if lines and lines[0][0] == 1 and not any(_is_object(line) for _, line in lines):
-        yield from _split_document(chain(first, records))
-        return
-    for record in chain(first, records):
-        if not isinstance(record, tuple):
-            yield record
-        elif line := record[1].strip(b"[], \t\r"):
-            yield record[0], line
-
-
-def _is_object(line: bytes) -> bool:
-    line = line.removeprefix(b"[").rstrip(b"], \t\r")
-    try:
-        return line.startswith(b"{") and bool(msgspec.json.decode(line, type=msgspec.Raw))
-    except (ValueError, RecursionError):
-        return False
-
-
-def _split_document(records: Records) -> Records:
-    document = bytearray()
-    for record in records:
-        if isinstance(record, Restart):
-            continue
-        if isinstance(record, Damage):
-            yield record
-        elif len(document) > MAX_RECORD_BYTES:
-            yield Damage(record[0], f"{TOO_LARGE}; write one JSON object a line")
-            break
-        else:
-            document += record[1] + b"\n"
-    yield from _split_objects(document.decode(errors="surrogateescape"))
-
-
-def _split_objects(text: str) -> Records:
-    """After a broken object, reading goes on at the next one that opens as the first did."""
-    opening = found[0] if (found := OPENING.search(text)) else "{"
-    decoder = json.JSONDecoder(strict=False)
-    line, start, end = 1, 0, 0
-    while True:
-        previous, start = start, BETWEEN_OBJECTS.match(text, end).end()  # type: ignore[union-attr]
-        if start == len(text):
-            return
-        line += text.count("\n", previous, start)
-        try:
-            # raw_decode would count the lines of the whole text again for each error.
-            end = decoder.scan_once(text, start)[1]  # type: ignore[attr-defined]
-        except (StopIteration, ValueError, RecursionError):
-            end = text.find(opening, start + 1) % (len(text) + 1)
-        yield line, text[start:end].encode(errors="surrogateescape")

@@ -3,30 +3,27 @@
 Each stage is safe to repeat, and yields the share of it that is done.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from functools import partial
-from itertools import islice
+from itertools import chain
 
 from msgspec import msgpack
-from sqlalchemy import Connection
 
 from extractors.datasets.formats import Kind
 from extractors.datasets.records import Record
 from extractors.wikipedia import subject_key
-from uristore import endorsements, identifiers, naming
-from uristore.entities import Entity, of_subjects
-from uristore.rows import Row, save
+from uristore import identifiers, naming
+from uristore.rows import Row
 from uristore.staging import Loader
-from uristore.store import Store, lock
+from uristore.store import Store
 from uristore.subjects import Link, Name, name_rows
-from uristore.votes import Vote
-from workers.imports import matching, voting
-from workers.imports.harvest import Batch, lost, parse
+from workers.imports import matching
+from workers.imports.deriving import derive
+from workers.imports.harvest import Batch, Parsed, lost, parse
 from workers.imports.origin import fits
 from workers.imports.pool import Pool
-from workers.imports.sieve import Sieve, hash_keys
 from workers.imports.staged import EARLY, LATE, STAGED
 from workers.imports.subjects import from_identifiers
 
@@ -51,10 +48,10 @@ def finish(store: Store, job: int, kind: Kind, counts: Counter[str]) -> Stage:
         # New names, joins and citations can change what any of the evidence means.
         stages += [
             (1, _join_listed(store)),
-            *((1, _derive(store, one, None)) for one in matching.EVIDENCE_KEYS),
+            *((1, derive(store, one, None)) for one in matching.EVIDENCE_KEYS),
         ]
     elif kind in matching.EVIDENCE_KEYS:
-        stages.append((20, _derive(store, kind, job)))
+        stages.append((20, derive(store, kind, job)))
     done, total = 0, sum(weight for weight, _ in stages)
     for weight, stage in stages:
         yield from ((done + weight * share) / total for share in stage)
@@ -107,23 +104,20 @@ def _format_identifiers(store: Store, loader: Loader, counts: Counter[str]) -> S
         for index in range(max(map(len, known.values()), default=0))
     ]
     items: list[tuple[str, int]] = []
+    end: tuple[list[tuple[str, int]], list[Parsed]] = [], []
     batch, done = Batch(), 0
     with closing(Pool(partial(parse, partial(from_identifiers, rounds)), lost)) as pool:
-        results = pool.map(_unformatted(store, count))
-        while True:
-            keys, parsed = next(results, ([], []))
+        for keys, parsed in chain(pool.map(_unformatted(store, count)), [end]):
             batch.add(parsed)
             items += keys
             for result in parsed:
                 counts.update(result.counts)
-            if items and (batch.full or not keys or len(items) >= ROWS_AT_ONCE):
+            if items and (batch.full or len(items) >= ROWS_AT_ONCE or not keys):
                 with store.write() as connection:
                     loader.save(connection, batch.rows)
                     identifiers.mark_formatted(connection, items, count)
                 batch, items, done = Batch(), [], done + len(items)
                 yield done / max(total, done)
-            if not keys:
-                return
 
 
 def _unformatted(store: Store, known: int) -> Iterator[tuple[list[tuple[str, int]], list[Record]]]:
@@ -146,61 +140,3 @@ def _join_listed(store: Store) -> Stage:
             naming.join_listed(connection, listed)
         last = listed[-1]
         yield 0
-
-
-def _derive(store: Store, kind: str, job: int | None) -> Stage:
-    """The votes of the entities that this job has evidence for, or without a job, that anything has."""
-    with store.read() as connection:
-        keys = Sieve(
-            endorsements.touched(connection, job) if job else hash_keys(endorsements.keys(connection, kind))
-        )
-        subjects = matching.subjects_named(connection, kind, keys) if keys else []
-    if subjects and kind == "warc":
-        _mark_cited(store)
-    for start in range(0, len(subjects), ENTITIES_AT_ONCE):
-        with store.read() as connection:
-            entities = set(of_subjects(connection, subjects[start : start + ENTITIES_AT_ONCE]).values())
-            members = {subject: entity for entity in entities for subject in entity.subjects}
-            names = defaultdict(list)
-            for name in naming.names_of(connection, members):
-                names[members[name.subject]].append(name)
-        with store.write() as connection:
-            lock(connection, "derived votes")  # Or an import that saw less evidence could write last.
-            if kind == "warc":
-                endorsements.replace_votes(
-                    connection, members, ("gwa", "gww"), _anchor_votes(connection, names)
-                )
-            else:
-                endorsements.replace_votes(
-                    connection, members, ("bookmarks",), _bookmark_votes(connection, names)
-                )
-        yield start / len(subjects)
-    if job:
-        with store.write() as connection:
-            endorsements.forget_touched(connection, job)
-
-
-def _mark_cited(store: Store) -> None:
-    with store.read() as reading:
-        cited = endorsements.newly_cited(reading)
-        while pages := list(islice(cited, ROWS_AT_ONCE)):
-            with store.write() as connection:
-                save(connection, pages)
-
-
-def _anchor_votes(connection: Connection, names: Mapping[Entity, list[Name]]) -> list[Vote]:
-    owned = matching.anchor_owners(connection, (name for some in names.values() for name in some))
-    return [
-        vote
-        for entity in names
-        if (texts := owned.get(entity.key))
-        for vote in voting.anchor_votes(entity.key, endorsements.links_naming(connection, texts))
-    ]
-
-
-def _bookmark_votes(connection: Connection, names: Mapping[Entity, list[Name]]) -> list[Vote]:
-    votes = []
-    for entity, some in names.items():
-        wanted = matching.wanted_tags(some)
-        votes += voting.bookmark_votes(entity.key, wanted, endorsements.bookmarks_tagged(connection, wanted))
-    return votes

@@ -105,9 +105,7 @@ def _add_item(harvest: Harvest, item: Item, lang: str, seen: int) -> None:
         *wikidata_votes(key, links, seen),
     )
     if others := {
-        site: title
-        for site, title in getattr(item, "titles", {}).items()
-        if site.endswith("wiki") and site != "enwiki"
+        site: title for site, title in item.titles.items() if site.endswith("wiki") and site != "enwiki"
     }:
         harvest.rows.append(Sitelinks(key, msgpack.encode(others)))
     if item.identifiers:

@@ -13,7 +13,8 @@ from extractors.datasets import archive, bzip2, compression, records
 from extractors.datasets.archive import split_archive
 from extractors.datasets.blocks import Restart
 from extractors.datasets.compression import read_blocks
-from extractors.datasets.records import CUT_OFF, Damage, split_json, split_lines
+from extractors.datasets.json_records import split_json
+from extractors.datasets.records import CUT_OFF, Damage, split_lines
 from extractors.datasets.wikipedia import split_pages
 from tests.support import dumps
 
@@ -107,6 +108,23 @@ OBJECTS = [{"href": f"http://site.example/{n}", "tags": "a } {"} for n in range(
 )
 def test_json_objects_are_found_in_any_layout(text):
     assert [json.loads(data) for _, data in split(split_json, text.encode())[0]] == OBJECTS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        dumps.wikidata_dump(*OBJECTS)[:-30],
+        b"".join(dumps.wikidata_dump(*OBJECTS).splitlines(keepends=True)[:3]),
+        json.dumps(OBJECTS).encode()[:-30],
+        json.dumps(OBJECTS, indent=2).encode()[:-30],
+    ],
+)
+def test_cut_off_json_keeps_its_whole_objects(text):
+    found, damage = split(split_json, text)
+    assert ([json.loads(data) for _, data in found], [one.reason for one in damage]) == (
+        OBJECTS[:2],
+        [CUT_OFF],
+    )
 
 
 def test_a_broken_object_in_an_indented_array_is_a_record_of_its_own():

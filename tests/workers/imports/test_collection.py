@@ -299,6 +299,7 @@ def test_a_file_of_the_wrong_kind_is_named(file, kind, content, message):
 def test_real_files_are_read_without_damage(sqlite, file, shared, kind, records, name, uri):
     run_import(sqlite, "entities", file("Haskell\nLeonardo da Vinci\n"))
     report = run_import(sqlite, kind, shared / "data" / kind)
-    assert (report.records, report.damage) == (records, [])
+    assert report.records == records
+    assert all(one.cut_off and "head49-cut" in one.file for one in report.damage)
     assert any("SOURCES.md" in note for note in report.notes)
     assert uri in (uris(sqlite, name) or [None])
