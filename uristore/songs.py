@@ -7,7 +7,7 @@ from msgspec import Struct, msgpack, structs
 from sqlalchemy import ColumnElement, Connection, and_, case, null, or_, select
 
 from extractors.lyrics.titles import work_key
-from extractors.lyrics.values import TimedLine, Version, Word
+from extractors.lyrics.values import TimedLine, Timing, Version, Word, is_same_length
 from extractors.names import name_key
 from extractors.packing import pack, unpack
 from uristore.rows import Changes, Columns, Row
@@ -36,10 +36,14 @@ class SongResult(Struct):
     confidence: float = 0.0
     partial: bool = False  # Only previews were found.
     versions: list[Version] = []
-    timed: list[TimedLine] = []
-    timed_duration: float | None = None  # Seconds, of the recording that the times fit.
+    timed: list[TimedLine] = []  # Of the recording that was asked for.
+    timings: list[Timing] = []  # Of every recording. Only the store holds these.
     words: list[Word] = []  # With the versions' texts, this is the evidence, which is read only on request.
     path: str | None = None
+
+    def for_recording(self, duration: float | None) -> Self:
+        fitting = (timing.lines for timing in self.timings if is_same_length(timing.duration, duration))
+        return structs.replace(self, timed=next(fitting, self.timed), timings=[])
 
     def without_evidence(self) -> Self:
         versions = [structs.replace(version, text=None) for version in self.versions]
@@ -117,9 +121,9 @@ def song_key(artist: str, title: str) -> str:
 
 
 def standings(connection: Connection, keys: Iterable[str]) -> dict[str, Standing]:
-    query = select(songs.c.key, and_(songs.c.status == "found", songs.c.standing >= ANSWER), songs.c.checked_at).where(
-        songs.c.key.in_(list(keys))
-    )
+    query = select(
+        songs.c.key, and_(songs.c.status == "found", songs.c.standing >= ANSWER), songs.c.checked_at
+    ).where(songs.c.key.in_(list(keys)))
     return {
         key: Standing(bool(settled), checked_at) for key, settled, checked_at in connection.execute(query)
     }
@@ -137,7 +141,7 @@ def find(connection: Connection, artist: str, title: str, evidence: bool = False
     own = and_(songs.c.key == key, songs.c.standing > NO_ANSWER)
     query = select(songs.c.key).where(or_(songs.c.key == key, songs.c.work == work_key(artist, title)))
     best = connection.scalar(query.order_by(own.desc(), songs.c.standing.desc(), songs.c.key != key).limit(1))
-    return by_key(connection, [best], evidence)[best] if best else None
+    return by_key(connection, [best], evidence)[best].for_recording(None) if best else None
 
 
 def page(connection: Connection, prefix: str = "", after: str = "", limit: int = AT_ONCE) -> list[SongEntry]:
@@ -169,7 +173,7 @@ def tracks_of(connection: Connection, keys: Iterable[str]) -> list[StoredTrack]:
 
 
 def _starts(prefix: str) -> ColumnElement[bool]:
-    return songs.c.key.between(prefix, f"{prefix}\U0010ffff")
+    return and_(songs.c.key >= prefix, songs.c.key < f"{prefix}\U0010ffff")
 
 
 def _standing(result: SongResult) -> float:

@@ -4,17 +4,19 @@ import re
 
 from extractors.lyrics.blocks import read_blocks
 from extractors.lyrics.embedded import read_embedded
+from extractors.lyrics.fingerprint import fingerprint
 from extractors.lyrics.identity import Identity, identify, read_headlines
 from extractors.lyrics.lines import LYRICS_NAME, Line, read_lines, text_lines
 from extractors.lyrics.notices import is_challenge, is_listing, read_notice
+from extractors.lyrics.repeats import expand_repeats
+from extractors.lyrics.tidy import tidy
 from extractors.lyrics.timed import without_times
 from extractors.lyrics.titles import Names, is_same_song, is_same_title, song_names
 from extractors.lyrics.visible import Extraction, as_lyrics, read_visible
-from extractors.lyrics.fingerprint import fingerprint
-from extractors.lyrics.repeats import expand_repeats
-from extractors.lyrics.tidy import tidy
 from extractors.page import Page
 
+_TAGS = r"\s*+(?:<(?![bB][rR])[^>]{0,300}+>\s*+){0,3}+"
+_SHORT_LINES = re.compile(rf"<[bB][rR]\b(?:[^>]{{0,40}}+>{_TAGS}[^<]{{3,120}}+{_TAGS}<[bB][rR]\b){{2}}")
 _MARKUP = re.compile(r"<(?:!doctype|html|head|body|div|p|br|pre|script|span|title)\b", re.IGNORECASE)
 
 
@@ -48,10 +50,14 @@ def read_record(text: str, names: Names) -> Extraction:
 
 def has_verse(page: Page) -> bool:
     """Whether a page may hold some song's lyrics."""
+    # Imports ask this of every page, so most must be ruled out without reading their lines.
     html = page.html
-    laid_out = html.count("<br") + html.count("<BR") > 3 or "<pre" in html or _is_text(page)
-    named = LYRICS_NAME.search(" ".join(read_headlines(page)).lower()) or "lyric" in html or "Lyric" in html
-    if not (laid_out or named):
+    named = "lyric" in html or "Lyric" in html or LYRICS_NAME.search(" ".join(read_headlines(page)).lower())
+    preformatted = (pre.text() for pre in page.tree.css("pre") if not pre.css_first("code"))
+    laid_out = (
+        _is_text(page) or _SHORT_LINES.search(html) or any(text.count("\n") > 4 for text in preformatted)
+    )
+    if not (named or laid_out):
         return False
     if read_blocks(_page_lines(page)):
         return True

@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 from extractors.lyrics.extract import read_record
 from extractors.lyrics.timed import agreeing_lines, read_lrc
 from extractors.lyrics.titles import Names, is_same_song, is_same_title, song_names
-from extractors.lyrics.values import Consensus, Song, Version, is_same_length
+from extractors.lyrics.values import Consensus, Song, Timing, Version, is_same_length
 
 
 class Upload(Struct, frozen=True):
@@ -41,18 +41,16 @@ def read_uploads(uploads: Sequence[Upload], song: Song) -> list[Version]:
 
 
 def with_times(consensus: Consensus, uploads: Sequence[Upload], song: Song) -> Consensus:
-    """Adds the timed lines of the first upload that fits the recording and agrees with the words."""
+    """Adds the timed lines that agree with the words, once for each length of recording."""
     names = song_names(song.artist, song.title)
+    timings: list[Timing] = []
     for upload in uploads:
         own = upload.song
-        fits = is_same_length(own.duration, song.duration) and is_same_song(own.artist, own.title, names)
-        if (
-            fits
-            and upload.timed
-            and (lines := agreeing_lines(read_lrc(upload.timed), consensus.lyrics or ""))
-        ):
-            return structs.replace(consensus, timed=lines, timed_duration=own.duration)
-    return consensus
+        known = any(is_same_length(own.duration, timing.duration) for timing in timings)
+        wanted = not known and is_same_song(own.artist, own.title, names)
+        if wanted and (lines := agreeing_lines(read_lrc(upload.timed or ""), consensus.lyrics or "")):
+            timings.append(Timing(own.duration, lines))
+    return structs.replace(consensus, timings=timings)
 
 
 def _version(upload: Upload, names: Names) -> Version:

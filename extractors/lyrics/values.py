@@ -48,14 +48,18 @@ class TimedLine(Struct, frozen=True):
     text: str  # Empty where the singing pauses.
 
 
+class Timing(Struct, frozen=True):
+    duration: float | None  # Seconds, of the recording that the times fit.
+    lines: list[TimedLine]
+
+
 class Consensus(Struct, frozen=True):
     versions: list[Version]
     words: list[Word] = []
     confidence: float = 0.0
     instrumental: bool = False
     partial: bool = False  # Only previews were found.
-    timed: list[TimedLine] = []
-    timed_duration: float | None = None  # Of the recording that the times fit.
+    timings: list[Timing] = []
 
     @property
     def lyrics(self) -> str | None:

@@ -1,6 +1,9 @@
 """Songs written for these tests, and pages that hold them."""
 
+import gzip
+import json
 import random
+from itertools import zip_longest
 
 from rapidfuzz.distance import Levenshtein
 
@@ -200,3 +203,43 @@ def word_error_rate(text, original):
 def line_ends(text):
     """Each line's length in words, which changes if a line break moves."""
     return [len(line.split()) for line in text.split("\n")]
+
+
+def lrc(text):
+    return "".join(
+        f"[{n * 4 // 60:02}:{n * 4 % 60:02}.00]{line}\n" for n, line in enumerate(text.split("\n"))
+    )
+
+
+def write_flac(path, seconds=180, **tags):
+    """A FLAC file with tags and a duration, and no sound."""
+    rate = 44_100
+    info = bytes(10) + (rate << 44 | 1 << 41 | 15 << 36 | rate * seconds).to_bytes(8) + bytes(16)
+    fields = [f"{name}={value}".encode() for name, value in tags.items()]
+    comment = bytes(4) + len(fields).to_bytes(4, "little")
+    comment += b"".join(len(field).to_bytes(4, "little") + field for field in fields)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(b"fLaC\0" + len(info).to_bytes(3) + info + b"\x84" + len(comment).to_bytes(3) + comment)
+    return path
+
+
+def saved_pages(shared):
+    """Each labelled lyrics page: its row of the index, its bytes and its expected text."""
+    folder = shared / "data/lyrics"
+    for row in map(json.loads, (folder / "index.jsonl").read_text().splitlines()):
+        body = gzip.decompress((folder / f"pages/{row['id']}.html.gz").read_bytes())
+        yield row, body, (folder / f"expected/{row['id']}.txt").read_text()
+
+
+def serve_lady_madonna(web, shared):
+    """The saved pages of one song among other songs and captchas, a host for each site; gives those of the song."""
+    right = []
+    pages = [page for page in saved_pages(shared) if page[0]["has_lyrics"] or page[0]["kind"] == "captcha"]
+    ours = [page for page in pages if page[0]["title"] == "Lady Madonna"]
+    others = [page for page in pages if page not in ours and page[0]["id"].endswith("-02")][:8]
+    for number, (row, body, _) in enumerate(
+        [page for pair in zip_longest(others, ours) for page in pair if page]
+    ):
+        url = web.page(row["site"], f"/{number}", "The Beatles Lady Madonna lyrics", html=body.decode())
+        right += [url] if row["has_lyrics"] and row["title"] == "Lady Madonna" else []
+    return right

@@ -10,7 +10,6 @@ from sqlalchemy import Connection
 
 from extractors.errors import InputError
 from extractors.lyrics.timed import write_lrc
-from extractors.lyrics.values import is_same_length
 from uristore import songs
 from uristore.songs import SongResult
 
@@ -39,7 +38,7 @@ def lyrics_records(connection: Connection, artists: Iterable[str] | None) -> Ite
     for batch in songs.batches(connection, artists):
         for song in batch.values():
             urls = [version.url for version in song.versions if version.kept]
-            lrc = write_lrc(song.timed) or None
+            lrc = write_lrc(song.for_recording(None).timed) or None
             yield LyricsRecord(song.artist, song.title, song.status, song.confidence, song.lyrics, lrc, urls)
 
 
@@ -78,8 +77,8 @@ def _file_name(song: SongResult, key: str, taken: set[str]) -> str:
 
 def _write_song(song: SongResult, stem: Path, duration: float | None, files: LyricsFiles) -> None:
     _write(Path(f"{stem}.txt"), f"{song.lyrics}\n", files)
-    if song.timed and is_same_length(song.timed_duration, duration):
-        _write(Path(f"{stem}.lrc"), write_lrc(song.timed), files)
+    if timed := song.for_recording(duration).timed:
+        _write(Path(f"{stem}.lrc"), write_lrc(timed), files)
 
 
 def _write(path: Path, text: str, files: LyricsFiles) -> None:

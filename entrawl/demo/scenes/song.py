@@ -31,7 +31,12 @@ def build(web: Web, folder: Path) -> Scene:
         web.page(site, "/slack-water", heading, TITLE, html=html, status=status, years=[2016])
 
     page("versebook", TITLE, _stanzas(LYRICS.replace("ferryman", "fairy man")))
-    page("singalong", TITLE, _stanzas(LYRICS.replace("Folded", "Fold it").replace("gulls", "girls")) + "<p>Written by J. Heron</p>")
+    page(
+        "singalong",
+        TITLE,
+        _stanzas(LYRICS.replace("Folded", "Fold it").replace("gulls", "girls"))
+        + "<p>Written by J. Heron</p>",
+    )
     page("heronfans", TITLE, f"<pre class=lyrics>{escape(LYRICS)}</pre>", status=404)
     page("tunewords", "Kitchen Radio", _stanzas(OTHER))
     page("wordsafe", "One moment", "<p>Please confirm that you are not a robot.</p>")

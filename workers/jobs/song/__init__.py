@@ -86,9 +86,8 @@ def results(connection: Connection, job: int, start: int = 0) -> Iterator[SongRe
         keys = [song_key(song.artist, song.title) for song in wanted]
         stored = songs.by_key(connection, keys, options.explain)
         for part, song, key in zip(batch, wanted, keys, strict=True):
-            result = _result(part, stored.get(key))
-            timed = result.timed if is_same_length(result.timed_duration, song.duration) else []
-            yield structs.replace(result, artist=song.artist, title=song.title, path=song.path, timed=timed)
+            result = _result(part, stored.get(key)).for_recording(song.duration)
+            yield structs.replace(result, artist=song.artist, title=song.title, path=song.path)
         start = batch[-1].position + 1
 
 

@@ -7,6 +7,7 @@ from typing import TypeGuard
 from crawler.messages import Failure, SourceError
 from crawler.sources.base import Archive, Engine, Hit, Query, Source
 from crawler.sources.lrclib import Lrclib
+from crawler.sources.registry import LOCAL
 from extractors.lyrics.titles import Names, song_names
 from extractors.lyrics.uploads import Upload
 from extractors.lyrics.values import CLEAR, Consensus, Song, Version
@@ -16,7 +17,7 @@ from workers.context import Context
 from workers.jobs.song.reading import Read, read_archived, read_hit
 from workers.tasks import lyrics
 
-HITS = 10  # Of each engine, for each query.
+HITS = 20  # Of each engine, for each query.
 PAGES_OF_A_SITE = 3  # It has one vote, but its first hit may be a listing or a translation.
 ARCHIVED_PAGES = 4  # Archives allow few requests a minute.
 
@@ -101,6 +102,8 @@ class Search:
         return bool(reads)
 
     async def _ask(self, engine: Engine, query: Query) -> list[Read]:
+        if engine.name == LOCAL and not query.phrases:
+            query = Query((self._names.title,))  # A stored page's main text often leaves out the artist.
         try:
             hits = (await engine.search(self._context.client, query, HITS)).hits
         except SourceError as error:
@@ -166,9 +169,8 @@ class Search:
             agreed.confidence,
             agreed.partial,
             agreed.versions,
-            agreed.timed,
-            agreed.timed_duration,
-            agreed.words,
+            timings=agreed.timings,
+            words=agreed.words,
         )
 
 
