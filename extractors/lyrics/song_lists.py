@@ -2,7 +2,11 @@
 
 import re
 
+from msgspec import structs
+
 from extractors.lists import Column, read_table
+from extractors.lists.layout import find_layout
+from extractors.lists.text import DASH, decode
 from extractors.lyrics.values import Song
 
 LONGEST_SECONDS = 3600  # Exporters give greater durations in milliseconds.
@@ -57,7 +61,13 @@ COLUMNS = (
 
 def read_songs(data: bytes | str, origin: str = "the list") -> list[Song]:
     """Each song once, in order."""
-    rows = read_table(data, COLUMNS, origin)
+    text = decode(data, origin)
+    layout = find_layout(text, COLUMNS, origin)
+    if layout.separator == DASH and not layout.header:
+        # A second dash belongs to the title, as in "Salt - Gull Remix".
+        rows = read_table(text, (COLUMNS[0], structs.replace(COLUMNS[1], rest=True)), origin)
+        return list(dict.fromkeys(Song(row["artist"], row["title"].replace("\t", DASH)) for row in rows))
+    rows = read_table(text, COLUMNS, origin)
     songs = (
         Song(row["artist"], row["title"], row["album"] or None, _seconds(row["duration"])) for row in rows
     )

@@ -11,7 +11,7 @@ from crawler.sources.base import Engine
 from crawler.sources.lrclib import Lrclib
 from crawler.sources.registry import LOCAL
 from extractors.errors import InputError
-from extractors.lyrics.values import Song, is_same_length
+from extractors.lyrics.values import Song
 from uristore import jobs, parts, songs
 from uristore.parts import PartRecord
 from uristore.rows import Row
