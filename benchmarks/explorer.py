@@ -39,7 +39,7 @@ def draw(api: Entrawl, count: int) -> list[Entity]:
 def addresses(api: Entrawl, count: int) -> dict[str, list[str]]:
     if not (surveyed := draw(api, count)):
         sys.exit("the collection is empty; fill it with `python -m benchmarks.scale --keep DIR`")
-    # The survey reads the others' votes, and these must not have been read before.
+    # Only the others' votes are read here, so that each entity's page is timed on its first visit.
     some, others = surveyed[:count], surveyed[count:] or surveyed
     sizes = {entity: len(api.uris(entity)) for entity in others}
     largest = max(sizes, key=sizes.__getitem__)
@@ -66,8 +66,10 @@ def addresses(api: Entrawl, count: int) -> dict[str, list[str]]:
         "jobs": "/jobs",
         "new job": "/new/entity",
     }
-    fixed |= {"newest job": f"/jobs/{job.id}" for job in api.jobs(1)}
-    fixed |= {"heat map": f"/categories/{run.id}" for run in api.runs(1)}
+    for job in api.jobs(1):
+        fixed["newest job"] = f"/jobs/{job.id}"
+    for run in api.runs(1):
+        fixed["heat map"] = f"/categories/{run.id}"
     for song in api.stored_songs(limit=1):
         fixed["song"] = f"/lyrics?artist={quote(song.artist)}&title={quote(song.title)}"
     return pages | {name: [path] * count for name, path in fixed.items()}

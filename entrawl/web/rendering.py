@@ -78,5 +78,6 @@ def _marked(text: str, phrases: list[str]) -> Markup:
 
 def _sentence(message: str) -> Markup:
     """An error's message, with its `commands` set as code."""
-    text = str(escape(plain(message[:1].upper() + message[1:])))
+    # A file's name keeps its case.
+    text = str(escape(plain(re.sub(r"^[a-z](?=[a-z]*:? )", lambda first: first[0].upper(), message))))
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", text) + ("" if text.endswith("?") else "."))

@@ -1,6 +1,7 @@
 """The application, and the socket that it listens on."""
 
 import errno
+import gc
 import logging
 import socket
 from pathlib import Path
@@ -54,6 +55,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def run(app: web.Application, listener: socket.socket) -> None:
     """Until Ctrl-C or SIGTERM."""
+    gc.freeze()  # Or a full collection walks every module, and some request waits 50 ms for it.
     web.run_app(
         app,
         sock=listener,

@@ -13,6 +13,8 @@ from uristore.entities import unknown
 
 T = TypeVar("T")
 
+PAGE = 50  # Items, unless a request says otherwise.
+
 Id = Annotated[int, Meta(ge=1, le=2**53)]
 Offset = Annotated[int, Meta(ge=0, le=2**31)]
 Depth = Annotated[int, Meta(ge=0, le=1000)]  # Into search results, each of which takes a snippet.

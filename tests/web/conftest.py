@@ -18,6 +18,9 @@ def web(tmp_path_factory):
             "Q77", "Oda Brandt", "singer", website=web.page("brandt", "/", "Oda Brandt", "Oda Brandt sings.")
         )
         web.page("trap", "/", HOSTILE, f"Trapper plays folk. {HOSTILE}")
+        heading = f"{song.ARTIST} - {song.TITLE} lyrics"
+        mistaken = f"<title>{heading}</title><h1>{song.TITLE}</h1><pre class=lyrics>{song.OTHER}</pre>"
+        web.page("mistaken", "/", heading, song.TITLE, html=mistaken)
         verses = song.OTHER.replace("radio", "<img src=x onerror=window.owned=1>")
         web.track("Trapper", "Trap", verses)
         yield web

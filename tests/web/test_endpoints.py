@@ -109,6 +109,21 @@ def test_without_workers_a_job_waits_for_a_fleet(entrawl, web):
     eventually(lambda: len(server("/api/workers").json) == 2)
 
 
+def test_every_listing_works_on_postgresql(entrawl, postgres):
+    server = Server(entrawl, "--no-workers", ENTRAWL_DATABASE_URL=postgres.new_database())
+    paths = [
+        "/",
+        "/search?q=a",
+        "/documents?q=a",
+        "/entities",
+        "/songs",
+        "/categories",
+        "/collection",
+        "/jobs",
+    ]
+    assert {path: server(path).status for path in paths} == dict.fromkeys(paths, 200)
+
+
 def test_every_answer_has_the_type_that_is_described(server, jobs):
     values = {"name": "Q1", "number": 1, "job": jobs["cooccur"], "q": "cello", "instance": "Sleet"}
     values |= {"other": "heavy metal", "artist": "The Tin Herons", "title": "Slack Water"}

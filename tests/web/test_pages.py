@@ -167,7 +167,9 @@ def test_a_song_shows_its_disputes_and_outliers(page, jobs):
     page.get_by_role("link", name="Slack Water").click()
     assert "fairy" in page.locator(".lyrics mark", has_text="ferryman").get_attribute("title")
     assert {"fairy", "man", "girls"} < set(page.locator(".versions mark").all_inner_texts())
-    expect(page.locator(".outliers")).to_contain_text("other song")
+    expect(
+        page.locator(".outliers li", has_text="shares too little").locator(".address").last
+    ).to_contain_text("programme")
 
 
 def test_a_count_opens_its_snippets(page, jobs):
@@ -186,7 +188,7 @@ def test_the_collection_plots_the_evaluation(page, server):
     expect(row.locator("td")).to_have_text([f"{quality['mrr']:.3f}", f"{quality['ndcg']:.3f}"])
 
 
-def test_an_uploaded_list_is_followed_live_and_retried(page, web):
+def test_an_uploaded_list_is_estimated_run_and_retried(page, web):
     pasted, saved = (
         web.page("live", f"/{name}", name.title(), status=status)
         for name, status in [("kept", 200), ("down", 500)]
@@ -201,11 +203,8 @@ def test_an_uploaded_list_is_followed_live_and_retried(page, web):
     )
     page.get_by_role("button", name="Estimate").click()
     expect(page.get_by_role("status")).to_contain_text("3 requests")
-    web.delay = 0.3
     page.get_by_role("button", name="Start").click()
-    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     expect(page.locator("#heading .state")).to_have_text("done")
-    web.delay = 0
     expect(page.locator("#results")).to_contain_text("Kept")
     expect(page.locator("#progress")).to_contain_text("HTTP 500")
     web.page("live", "/down", "Mended")
@@ -228,7 +227,7 @@ def test_each_form_enqueues_its_job(server, jobs, kind, fields, result):
     assert result in server(job).text
 
 
-def test_a_new_user_signs_in_to_helpful_pages_and_cancels_a_job(page, entrawl, web):
+def test_a_new_user_signs_in_to_helpful_pages_and_follows_a_job_live(page, entrawl, web):
     server = Server(entrawl, "--no-workers", ENTRAWL_TOKEN="correct-horse-battery")
     page.goto(f"{server.url}/collection")
     page.get_by_label("Token").fill("correct-horse-battery")
@@ -240,6 +239,9 @@ def test_a_new_user_signs_in_to_helpful_pages_and_cancels_a_job(page, entrawl, w
     page.goto(f"{server.url}/new/crawl?urls={web.site('brandt')}")
     page.get_by_role("button", name="Start").click()
     page.get_by_role("button", name="Cancel").click()
+    page.get_by_role("button", name="Retry").click()
+    expect(page.locator("#heading .state")).to_have_text("queued")
+    server("/api/jobs/1/cancel", b"", Authorization="Bearer correct-horse-battery")
     expect(page.locator("#heading .state")).to_have_text("cancelled")
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_label("Token")).to_be_visible()

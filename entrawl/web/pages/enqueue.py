@@ -7,7 +7,8 @@ from typing import Any, Literal, get_args
 from aiohttp import web
 from msgspec import structs, to_builtins
 
-from crawler.sources.base import Archive, Engine
+from crawler.sources.base import Archive, Engine, Source
+from crawler.sources.lrclib import Lrclib
 from crawler.sources.registry import LOCAL
 from entrawl.public import Entrawl, InputError
 from entrawl.web.orders import AnyOrder
@@ -88,17 +89,20 @@ def _form(api: Entrawl, request: web.Request, kind: Kind, form: Form, **outcome:
         kind=kind,
         values=defaults | typed,
         uploaded=[one.name for given in form.values() for one in given if isinstance(one, Upload)],
-        sources=_sources(api, kind),
+        sources=[name for name, source in api.sources().items() if _serves(source, kind)],
         **outcome,
     )
 
 
-def _sources(api: Entrawl, kind: Kind) -> list[str]:
-    """Those that this kind of job can use."""
-    fits: dict[Kind, Callable[[str, object], bool]] = {
-        "entity": lambda name, _: name != "lrclib",
-        "song": lambda name, source: name == "lrclib" or isinstance(source, Engine | Archive),
-        "crawl": lambda name, source: name == LOCAL or isinstance(source, Archive),
-    }
-    fit = fits.get(kind, lambda _, source: isinstance(source, Engine))
-    return [name for name, source in api.sources().items() if fit(name, source)]
+def _serves(source: Source, kind: Kind) -> bool:
+    match kind:
+        case "entity":
+            return not isinstance(source, Lrclib)
+        case "song":
+            return isinstance(source, Lrclib | Archive) or (
+                isinstance(source, Engine) and source.finds_lyrics
+            )
+        case "crawl":
+            return isinstance(source, Archive) or source.name == LOCAL
+        case _:
+            return isinstance(source, Engine)

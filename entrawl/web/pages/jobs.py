@@ -6,7 +6,7 @@ from functools import lru_cache
 from aiohttp import web
 
 from entrawl.public import Entrawl, EntrawlError, JobRecord, Member, Progress
-from entrawl.web import endpoints
+from entrawl.web.endpoints import jobs as endpoints
 from entrawl.web.rendering import redirect, render
 from entrawl.web.routing import Routes
 from entrawl.web.values import Id, Offset

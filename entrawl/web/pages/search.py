@@ -6,7 +6,7 @@ from contextlib import suppress
 from aiohttp import web
 
 from entrawl.public import Entrawl, InputError, SongEntry, SongResult
-from entrawl.web import endpoints
+from entrawl.web.endpoints import collection, openapi, texts
 from entrawl.web.rendering import redirect, render
 from entrawl.web.routing import Routes
 from entrawl.web.values import Depth, EntityType, Id, Page, Words, Year, found
@@ -43,7 +43,7 @@ def search(api: Entrawl, request: web.Request, q: Words = "") -> web.Response:
 def browse(
     api: Entrawl, request: web.Request, kind: EntityType | None = None, after: str = ""
 ) -> web.Response:
-    return render(request, "entities", kind=kind, page=endpoints.entities(api, kind, after, BROWSED))
+    return render(request, "entities", kind=kind, page=collection.entities(api, kind, after, BROWSED))
 
 
 @routes.add("GET", "/stored")
@@ -60,16 +60,16 @@ def stored(api: Entrawl, url: str, year: Year | None = None) -> web.Response:
 def documents(
     api: Entrawl, request: web.Request, q: Words = "", year: Year | None = None, after: Depth = 0
 ) -> web.Response:
-    page = endpoints.search(api, q, year=year, after=after, limit=HITS) if q else Page([], None)
+    page = texts.search(api, q, year=year, after=after, limit=HITS) if q else Page([], None)
     return render(request, "documents", q=q, year=year, page=page)
 
 
 @routes.add("GET", "/documents/{number}")
 def document(api: Entrawl, request: web.Request, number: Id) -> web.Response:
-    text = endpoints.document(api, number)
+    text = texts.document(api, number)
     return render(request, "document", document=text, versions=api.versions(text.url))
 
 
 @routes.add("GET", "/api")
 def reference(request: web.Request) -> web.Response:
-    return render(request, "reference", description=endpoints.openapi())
+    return render(request, "reference", description=openapi())

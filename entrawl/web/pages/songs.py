@@ -7,7 +7,7 @@ from aiohttp import web
 from rapidfuzz.distance import Levenshtein
 
 from entrawl.public import Entrawl
-from entrawl.web import endpoints
+from entrawl.web.endpoints import texts
 from entrawl.web.rendering import render
 from entrawl.web.routing import Routes
 from entrawl.web.values import Words
@@ -24,7 +24,7 @@ routes = Routes()
 
 @routes.add("GET", "/songs")
 def browse(api: Entrawl, request: web.Request, artist: Words = "", after: str = "") -> web.Response:
-    return render(request, "songs", artist=artist, page=endpoints.songs(api, artist, after, BROWSED))
+    return render(request, "songs", artist=artist, page=texts.songs(api, artist, after, BROWSED))
 
 
 @routes.add("GET", "/lyrics")

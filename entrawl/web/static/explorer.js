@@ -136,12 +136,12 @@ async function follow(job) {
     if (document.hidden) await next(document, "visibilitychange");
     const events = new EventSource(`/api/jobs/${job}/events`);
     const followed = job;
-    for (let news = { type: "progress" }; job === followed && news.type === "progress" && !document.hidden; ) {
-      news = await next(events, "progress", "end", "error");
+    do {
+      await next(events, "progress", "end", "error");
       const rested = new Promise((resolve) => setTimeout(resolve, REDRAW_PAUSE));
       job = await redraw().catch(() => followed);
       await rested;
-    }
+    } while (job === followed && events.readyState === EventSource.OPEN && !document.hidden);
     events.close();
   }
 }
