@@ -117,7 +117,8 @@ class SearchIndex:
         path = self._folder / f"{FORMAT}-{self._store.id}"
         if not path.exists():
             shutil.rmtree(self._folder, ignore_errors=True)
-            path.mkdir(parents=True)
+            self._folder.mkdir(0o700, parents=True, exist_ok=True)  # The index gives away the texts.
+            path.mkdir()
         index = tantivy.Index(SCHEMA, str(path))
         index.config_reader("manual")
         searcher = index.searcher()

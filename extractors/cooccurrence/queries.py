@@ -8,6 +8,7 @@ from msgspec import Struct
 from extractors.cooccurrence.results import Method
 from extractors.cooccurrence.vocabulary import Spelling, Vocabulary
 from extractors.errors import InputError
+from extractors.words import words
 
 PATTERNS = (
     "[category] artists such as [instance]",
@@ -35,7 +36,10 @@ def questions(method: Method, vocabulary: Vocabulary, patterns: Sequence[str]) -
     for n, one in enumerate(spellings):
         is_instance = one.term < instances
         if method == "pm":
-            filled = _fill(patterns, "instance" if is_instance else "category", one.text)
+            # A phrase cannot hold a name such as "!!!": the engine would find the bare pattern.
+            filled = _fill(
+                patterns if words(one.text) else (), "instance" if is_instance else "category", one.text
+            )
             yield from (Question(one.term, phrases, _qualifiers(one)) for phrases in filled)
         elif method == "pcm" and is_instance:
             for other in spellings[n + 1 :]:

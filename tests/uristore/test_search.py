@@ -122,6 +122,7 @@ def test_an_index_deleted_while_open_is_rebuilt(sqlite, tmp_path):
     shutil.rmtree(tmp_path / "index")
     add(sqlite, {"e": ("", "more rock", None)})
     assert index.search(["rock"]).total == 3
+    assert (tmp_path / "index").stat().st_mode & 0o077 == 0
 
 
 def test_an_index_of_other_documents_is_rebuilt(sqlite, tmp_path):

@@ -16,7 +16,7 @@ def test_the_number_of_queries_is_known_beforehand(method, count):
 
 
 def test_one_slot_is_filled_and_a_qualifier_is_a_loose_word():
-    names = Vocabulary(["Air (band)"], ["[pop]"])
+    names = Vocabulary(["Air (band)", "!!!"], ["[pop]"])
     asked = [(one.phrases, one.words) for one in questions("pm", names, ["{artist} and other [Genre] acts"])]
     assert asked == [(("Air and other", "acts"), ("band",)), (("and other [pop] acts",), ())]
 

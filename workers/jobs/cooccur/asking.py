@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from crawler.messages import Failure, SourceError
 from crawler.sources.base import Engine, Hit, Query
+from crawler.sources.registry import LOCAL
 from extractors.cooccurrence.duplicates import distinct_snippets
 from extractors.cooccurrence.queries import Question
 from extractors.cooccurrence.results import Flags
@@ -13,6 +14,7 @@ from extractors.cooccurrence.vocabulary import Vocabulary
 from extractors.document import Extractor
 from extractors.errors import EntrawlError
 from extractors.uris import unify
+from extractors.words import words
 from uristore.cooccurrence import document_ids
 from workers.context import Context
 from workers.plan import Outcome
@@ -80,6 +82,10 @@ async def _answer(
     flags, instances = options.flags, len(options.vocabulary.instances)
     query = Query(question.phrases, question.words, lang=flags.lang)
     found = Found(question.term, question.other, True)
+    if engine.name != LOCAL and not all(map(words, question.phrases)) and flags.method != "pm":
+        raise SourceError(
+            Failure("unsearchable", f"{engine.name} ignores a name that has no letter or digit")
+        )
     if question.other is not None:
         results = await engine.search(context.client, query, 1 if question.other < instances else SHOWN)
         if results.total is None:
