@@ -6,7 +6,7 @@ from itertools import cycle
 
 import psutil
 import psycopg
-from sqlalchemy import func, select
+from sqlalchemy import func, select, true
 
 from benchmarks.common import SHARED, print_table, read_scale
 from tests.support.cluster import Cluster
@@ -78,13 +78,15 @@ def load_per_page(postgres, web, count):
 
 def copy_jobs(connection, times):
     """Accepting them all one by one would take minutes, and show nothing more."""
-    copy = func.generate_series(1, times).column_valued()
+    copies = func.generate_series(1, times).table_valued("number").render_derived()
+    copy = copies.c.number
     for table, own in ((jobs, jobs.c.id), (parts, parts.c.job)):
         columns = {column.name: column for column in table.c if column.name != "id"}
         columns[own.name] = own + copy * ACCEPTED
         if table is parts:
             columns["input"] = func.replace(parts.c.input, "/job/", func.concat("/job/", copy, "/"))
-        connection.execute(table.insert().from_select(list(columns), select(*columns.values())))
+        rows = select(*columns.values()).select_from(table.join(copies, true()))
+        connection.execute(table.insert().from_select(list(columns), rows))
 
 
 def queued_jobs(postgres, web, count):

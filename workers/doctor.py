@@ -26,6 +26,7 @@ from workers.settings import Settings
 from workers.workspace import Workspace
 
 LOW_DISK = 1 << 30  # Bytes.
+FULL_DISK = 16 << 20
 OLDEST_REDIS = 6  # Its scripts may read the clock and then write.
 PROBE_SECONDS = 15
 
@@ -78,7 +79,8 @@ def _disk(workspace: Workspace) -> Iterator[Check]:
     free = shutil.disk_usage(home).free
     finding = f"{free / 1e9:,.1f} GB free in {home}"
     if free < LOW_DISK:
-        yield Check("disk", "warning", f"{finding}; free some space, or run `entrawl prune --compact`")
+        fix = "free some space, and then keep the store small with `entrawl prune`"
+        yield Check("disk", "failed" if free < FULL_DISK else "warning", f"{finding}; {fix}")
     else:
         yield Check("disk", "ok", finding)
     if home.stat().st_mode & 0o077:

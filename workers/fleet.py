@@ -177,7 +177,8 @@ class Fleet:
         words, status = child.last_words(0), child.process.returncode
         if child.retired_at:
             return
-        log.warning("a worker died", extra={"worker": child.member.name, "status": status, "cause": words})
+        level = logging.INFO if self._job else logging.WARNING  # A foreground command reports what matters.
+        log.log(level, "a worker died", extra={"worker": child.member.name, "status": status, "cause": words})
         if status > 0:  # Not a signal, so the next one may well fail in the same way.
             self._crashes.append(time.monotonic())
             if self._gives_up and (words or len(self._crashes) >= MOST_CRASHES):

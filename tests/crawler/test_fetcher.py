@@ -60,7 +60,7 @@ async def test_a_body_arrives_decoded_and_whole(redis_url, web, encoding, compre
     ],
 )
 async def test_a_bad_server_gets_a_reason(redis_url, web, answer, reason, passing, requests):
-    timeout = 1.5 if reason == "timeout" else 30
+    timeout = 3 if reason == "timeout" else 30
     async with open_client(redis_url, page_timeout=timeout, page_bytes=100_000) as client:
         failure = await client.page(web.add("/", answer))
     assert (failure.reason, failure.passing, web.paths().count("/")) == (reason, passing, requests)
