@@ -1,4 +1,4 @@
-"""beets' generic scraper. Reads {id: html} as JSON, and prints its lyrics and the CPU time of its best pass."""
+"""beets' generic scraper. Reads {id: html} as JSON, and prints lyrics and the best CPU time."""
 
 import json
 import sys

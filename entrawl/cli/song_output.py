@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 ADD_AN_ENGINE = (
     "To compare more sites, add an engine: set ENTRAWL_SOURCES__SEARXNG__URL to a SearXNG instance, or "
-    "ENTRAWL_SOURCES__MOJEEK__KEY or ENTRAWL_SOURCES__SERPER__KEY to a key. Then run `entrawl song` with --refresh."
+    "ENTRAWL_SOURCES__MOJEEK__KEY or ENTRAWL_SOURCES__SERPER__KEY to a key. Then run `entrawl song`"
+    " with --refresh."
 )
 VERDICTS = {
     "instrumental": "an instrumental",

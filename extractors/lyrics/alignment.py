@@ -44,7 +44,7 @@ def _opens(keys: list[str], opening: list[str], whole: list[str]) -> bool:
 
 def _align(copy: Text, reference: Text) -> Row:
     row = Row([], [], {})
-    for _, start, end, first, last in Levenshtein.opcodes(reference.keys, copy.keys):
+    for _, start, end, first, last in Levenshtein.opcodes(reference.keys, copy.keys).as_list():
         size = end - start
         if not size:
             row.extra[start] = copy.tokens[first:last]

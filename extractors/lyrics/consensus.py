@@ -29,7 +29,7 @@ class _Text(Struct, eq=False):
 
 
 def find_consensus(versions: Sequence[Version], title: str = "") -> Consensus:
-    """Versions come with the extractor's reasons, likeliest first. Those with a text leave with the vote's."""
+    """Versions come with the extractor's reasons, likeliest first. Texts leave with the vote's."""
     texts = _read(versions)
     voters, rivals = _elect(texts, title)
     notices = [version for version in versions if version.reason == "instrumental"]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from extractors.lyrics.lines import LYRICS_NAME
+from extractors.lyrics.classes import LYRICS_NAME
 from extractors.lyrics.vocabulary import TRANSLATION
 from extractors.page import Page
 

@@ -3,11 +3,13 @@
 import re
 
 from extractors.lyrics.blocks import read_blocks
+from extractors.lyrics.classes import LYRICS_NAME
 from extractors.lyrics.embedded import read_embedded
 from extractors.lyrics.fingerprint import fingerprint
 from extractors.lyrics.identity import Identity, identify, read_headlines
-from extractors.lyrics.lines import LYRICS_NAME, Line, read_lines, text_lines
+from extractors.lyrics.lines import Line
 from extractors.lyrics.notices import is_challenge, is_listing, read_notice
+from extractors.lyrics.rendering import read_lines, text_lines
 from extractors.lyrics.repeats import expand_repeats
 from extractors.lyrics.tidy import tidy
 from extractors.lyrics.timed import without_times

@@ -7,9 +7,10 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from extractors.lyrics.blocks import Block, read_blocks
+from extractors.lyrics.headings import Naming, read_heading
 from extractors.lyrics.lines import Box, Line
 from extractors.lyrics.roles import Role, language_label, role
-from extractors.lyrics.titles import Names, Naming, key, read_heading, spelling
+from extractors.lyrics.titles import Names, key, spelling
 from extractors.page import Page
 
 BYLINE_REACH = 4  # Lines between a song's title and its artist.

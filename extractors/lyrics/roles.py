@@ -16,12 +16,14 @@ _CHORDS = re.compile(
     r"(?:[A-H][#b]?(?:m|maj|min|dim|aug|sus|add)?\d*(?:/[A-H][#b]?)?(?: |$)){2,}|[A-H][#b]?m?\d?"
 )
 _CODE = re.compile(
-    r"[=<>\\_]|^[-–•·$#@/{}]\s|[{}]$|^[a-z]\w+:$|[a-z]\(\)|\w\.\w+\.\w|\w/\w+/|[a-z]{2}[A-Z][a-z]| --?[a-z]|\s\|\s"
+    r"[=<>\\_]|^[-–•·$#@/{}]\s|[{}]$|^[a-z]\w+:$|[a-z]\(\)|\w\.\w+\.\w|\w/\w+/|[a-z]{2}[A-Z][a-z]"
+    r"| --?[a-z]|\s\|\s"
 )
 _LETTER = re.compile(r"[^\W\d_]")
 _LANGUAGE = re.compile(
     r"\W*(?:(?P<translation>english|español|português|deutsch|français|italiano|indonesian?)"
-    r"|(?P<romanised>romani[sz]\w+|romaji|pinyin|transliteration)|(?P<original>original|hangul|kanji|korean|japanese))"
+    r"|(?P<romanised>romani[sz]\w+|romaji|pinyin|transliteration)|(?P<original>original|hangul|kanji"
+    r"|korean|japanese))"
     r"(?: lyrics| version| text)?\W*"
 )
 

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from extractors.lyrics.headings import read_heading
 from extractors.lyrics.lines import Line, distance
 from extractors.lyrics.roles import Role, role
-from extractors.lyrics.titles import Names, read_heading
+from extractors.lyrics.titles import Names
 from extractors.lyrics.translations import without_translation
 from extractors.lyrics.vocabulary import CHATTER, PREVIEW
 
@@ -70,7 +71,7 @@ def _sung(stanza: Stanza, names: Names) -> Stanza:
             stray or (line.link.startswith("http") and sum(bool(other.link) for other in stanza) == 1)
         ):
             return True
-        return bool(CHATTER.search(lower)) and (line.link or _names_song(line.text, names))
+        return bool(CHATTER.search(lower)) and (bool(line.link) or _names_song(line.text, names))
 
     return [line for line in stanza if not is_added(line)]
 

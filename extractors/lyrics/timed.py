@@ -49,9 +49,8 @@ def agreeing_lines(lines: list[TimedLine], lyrics: str) -> list[TimedLine]:
     own = [(number, token.key) for number, line in enumerate(lines) for token in read_tokens(line.text)]
     owners: list[int | None] = [None] * len(agreed)  # The timed line of each word of the consensus.
     matches: Counter[int] = Counter()
-    for kind, start, end, first, _ in Levenshtein.opcodes(
-        [key for _, key in own], [token.key for token in agreed]
-    ):
+    edits = Levenshtein.opcodes([key for _, key in own], [token.key for token in agreed])
+    for kind, start, end, first, _ in edits.as_list():
         if kind in ("equal", "replace"):
             for place, (number, _) in enumerate(own[start:end], first):
                 owners[place] = number

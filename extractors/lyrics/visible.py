@@ -5,12 +5,13 @@ import re
 from msgspec import Struct
 
 from extractors.lyrics.blocks import Block, read_blocks
+from extractors.lyrics.headings import read_heading
 from extractors.lyrics.identity import Identity, album_section, is_just_below
 from extractors.lyrics.lines import Line
 from extractors.lyrics.notices import is_cut_short, read_notice
 from extractors.lyrics.roles import Role, role
 from extractors.lyrics.tidy import tidy
-from extractors.lyrics.titles import Names, key, read_heading
+from extractors.lyrics.titles import Names, key
 from extractors.lyrics.verse import ENOUGH
 from extractors.lyrics.vocabulary import LYRICS
 from extractors.lyrics.words import plain, words

@@ -62,24 +62,30 @@ PREVIEW = _any(r"""
 CREDIT = _any(rf"""
 ^\W*(?:(?:{LYRICS}|words|music|written|composed|produced|arranged|performed|published|submitted|typed|added
 |corrected|transcribed|translated|posted|licensed|provided|powered|sung|vocals|and|&|/|,) ?)+ by\b
-|^\W*(?:{LYRICS}|artists?|artista|album|álbum|song(?: title| name)?|title|track|singers?|(?:song)?writers?(?:\(s\))?
-|composers?|lyricists?|authors?|producers?|publishers?|music|label|released?(?: date)?|genre|year|source|credits?
-|movie|film|tags|views|rating|composição|compositor(?:es)?|auteurs?|compositeurs?|autor[ei]?s?|musi[kc]a?|música
+|^\W*(?:{LYRICS}|artists?|artista|album|álbum|song(?: title| name)?
+|title|track|singers?|(?:song)?writers?(?:\(s\))?
+|composers?|lyricists?|authors?|producers?|publishers?|music|label
+|released?(?: date)?|genre|year|source|credits?
+|movie|film|tags|views|rating|composição|compositor(?:es)?|auteurs?
+|compositeurs?|autor[ei]?s?|musi[kc]a?|música
 |musique|muzyka|słowa|söz|müzik|музыка|автор|исполнитель|לחן|ألحان|الحان|작사|작곡|편곡)
 (?: ?(?:&|and|/|et|y|e|und|и) ?\w+)? ?[:：]
 |^\W*(?:作[詞词曲]|[編编]曲|[詞词曲歌唄]|演唱|歌手|[監监][製制]|制作人)[\s:：／/・]
-|^\W*(?:thanks? (?:you )?to|merci [àa]|gracias a|grazie a|danke? an)\b.*\b(?:{LYRICS}|correct\w*|sending|adding)\b
+|^\W*(?:thanks? (?:you )?to|merci [àa]|gracias a|grazie a
+|danke? an)\b.*\b(?:{LYRICS}|correct\w*|sending|adding)\b
 |[©℗]|^copyright\b|all rights reserved|not for commercial use
 """)
 
 ADVERT = _any(r"""
-https?://|www\.|\w\.(?:com|net|org|info|ru|de)\b|\w@\w+\.\w|ringtone|^\W*(?:advertisements?|sponsored(?: links)?|ad
+https?://|www\.|\w\.(?:com|net|org|info|ru|de)\b|\w@\w+\.\w|ringtone
+|^\W*(?:advertisements?|sponsored(?: links)?|ad
 |publicidade?|publicité|pubblicità|werbung|anzeige|reklama|реклама|広告|广告|you might also like)\W*$
 """)
 
 # These can be sung too, so they count only at the edges of a text.
 CHATTER = _any(rf"""
 \b(?:{LYRICS.replace("|texty?", "").replace("|слова", "").replace("|paroles", "").replace("|letras?", "")})\b
-|歌詞|歌词|^(?:letra|paroles) d|\b(?:corrections?|submit|comments?|facebook|twitter|download|subscribe|click here)\b
+|歌詞|歌词|^(?:letra|paroles) d|\b(?:corrections?|submit|comments?
+|facebook|twitter|download|subscribe|click here)\b
 |^\W*(?:print|share|embed|edit|report|copy|(?:read|show|see) (?:more|less))\W*$
 """)

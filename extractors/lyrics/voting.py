@@ -66,7 +66,7 @@ def _mended(rows: list[Row], frequency: Counter[str]) -> list[Token]:
         for column, tokens in row.extra.items():
             if len(tokens) < PASSAGE:
                 extras[column].append(tokens)
-    mended = []
+    mended: list[Token] = []
     for column, (cells, against) in enumerate([*_columns(rows), ((), ())]):
         offers = extras.get(column, [])
         if len(offers) > max(1, len(rows) / 4):

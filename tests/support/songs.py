@@ -232,7 +232,7 @@ def saved_pages(shared):
 
 
 def serve_lady_madonna(web, shared):
-    """The saved pages of one song among other songs and captchas, a host for each site; gives those of the song."""
+    """Saved pages of one song, other songs and captchas, a host for each site. Gives the song's URLs."""
     right = []
     pages = [page for page in saved_pages(shared) if page[0]["has_lyrics"] or page[0]["kind"] == "captcha"]
     ours = [page for page in pages if page[0]["title"] == "Lady Madonna"]

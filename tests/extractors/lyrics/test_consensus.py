@@ -144,7 +144,8 @@ def test_instrumental_notices_vote_against_lyrics(notices, texts, instrumental):
     ("written", "sung"),
     [
         (
-            f"[Verse 1]\n{FIRST}\n\n[Chorus]\n{CHORUS}\n\n[Verse 2: Mira]\n{SECOND}\n\n[Chorus]\n\n[Bridge]\n{BRIDGE}",
+            f"[Verse 1]\n{FIRST}\n\n[Chorus]\n{CHORUS}\n\n[Verse 2:"
+            f" Mira]\n{SECOND}\n\n[Chorus]\n\n[Bridge]\n{BRIDGE}",
             LYRICS,
         ),
         (f"{FIRST}\n\nChorus:\n\n{CHORUS}\n\n{SECOND}\n\n(Repeat chorus)\n\n{BRIDGE}", LYRICS),

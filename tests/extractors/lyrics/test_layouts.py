@@ -66,16 +66,19 @@ def album(heading, body="{}<br><br>"):
 LAYOUTS = {
     "breaks": f"<div>{BR}</div>",
     "breaks straight in the body": BR,
-    "upper-case tags in a table": f"<TABLE><TR><TD>{MENU}</TD><TD><FONT>{LYRICS.replace(chr(10), '<BR>')}</FONT></TABLE>",
+    "upper-case tags in a table": f"<TABLE><TR><TD>{MENU}</TD><TD>"
+    f"<FONT>{LYRICS.replace(chr(10), '<BR>')}</FONT></TABLE>",
     "pre": f"<pre>{LYRICS}</pre>",
-    "pre with a header": f"<pre>Artist: {ARTIST}\nAlbum: Low Tide\nSong: {TITLE}\nTyped by: a@b.example\n\n{LYRICS}</pre>",
+    "pre with a header": f"<pre>Artist: {ARTIST}\nAlbum: Low Tide\nSong: {TITLE}\nTyped by:"
+    f" a@b.example\n\n{LYRICS}</pre>",
     "pre with linked words": "<pre>" + LYRICS.replace("harbour", "<a href='/define'>harbour</a>") + "</pre>",
     "chords above the lines": "<pre>" + LYRICS.replace("Keep", "Am   G/B  C7\nKeep") + "</pre>",
     "white-space style": f"<div style='white-space: pre-line'>{LYRICS}</div>",
     "line ends kept by a style sheet": f"<div class='x1'><span>{LYRICS}</span></div>",
     "paragraphs": f"<div>{paragraphs(LYRICS)}</div>",
     "paragraphs between prose": f"<article>{STORY}{paragraphs(LYRICS)}{STORY}</article>",
-    "paragraphs after an introduction": f"<div><p>Here are the lyrics of {TITLE} by {ARTIST}.</p>{paragraphs(LYRICS)}"
+    "paragraphs after an introduction": f"<div><p>Here are the lyrics of {TITLE} by {ARTIST}."
+    f"</p>{paragraphs(LYRICS)}"
     "<p>Share on Facebook</p></div>",
     "chorus with its own class": "<div>"
     + "".join(f"<p class='{'b' if s == CHORUS else 'a'}'>{breaks(s)}</p>" for s in STANZAS)
@@ -126,24 +129,32 @@ LAYOUTS = {
     "watermark": "<div>"
     + BR.replace("wall<br>", "wall<br>[ From: https://songbook.example/1 ]<br>")
     + "</div>",
-    "split over containers": f"<div><div class='t'>{breaks(OPENING)}</div>{WIDGET}<div class='t'>{breaks(ENDING)}</div></div>",
+    "split over containers": f"<div><div class='t'>{breaks(OPENING)}</div>{WIDGET}"
+    f"<div class='t'>{breaks(ENDING)}</div></div>",
     "split over distant containers": "".join(
         f"<div class='row'><div><div class='Lyrics-x'>{breaks(part)}</div></div></div>{WIDGET}"
         for part in (OPENING, ENDING)
     ),
-    "split with a continuation class": f"<div><div id='lyrics'>{breaks(OPENING)}</div>{WIDGET}<div class='more-lyrics'>{breaks(ENDING)}</div></div>",
-    "credits": f"<div><b>{TITLE}</b><br>Words and music by M. Vale<br><br>{BR}<br><br>Writer(s): Mira Vale<br>© Gull Music<br>"
+    "split with a continuation class": f"<div><div id='lyrics'>{breaks(OPENING)}</div>{WIDGET}"
+    f"<div class='more-lyrics'>{breaks(ENDING)}</div></div>",
+    "credits": f"<div><b>{TITLE}</b><br>Words and music by M. Vale<br><br>{BR}<br>"
+    f"<br>Writer(s): Mira Vale<br>© Gull Music<br>"
     "Thanks to Sam for these lyrics</div>",
-    "credits in an unknown language": f"<div>Sävel: M. Vale<br>Sovitus: K. Gull<br><br>{BR}<br><br>Lähettäjä: Sam</div>",
-    "comments that quote another song": f"<div>{BR}</div><h2>Comments</h2><div class='comment'><p>{breaks(OTHER + THIRD + OTHER)}</p></div>",
+    "credits in an unknown language": f"<div>Sävel: M. Vale<br>Sovitus: K. Gull<br><br>{BR}<br>"
+    f"<br>Lähettäjä: Sam</div>",
+    "comments that quote another song": f"<div>{BR}</div><h2>Comments</h2><div class='comment'>"
+    f"<p>{breaks(OTHER + THIRD + OTHER)}</p></div>",
     "a story before the lyrics": f"<div>{STORY * 3}</div><div>{BR}</div>",
     "a copy for printing": f"<div><div class='t'>{BR}</div><div class='t'>{BR}</div></div>",
     "translation under a heading": f"<div>{paragraphs(LYRICS)}<h2>Traducción</h2>{paragraphs(SPANISH)}</div>",
-    "translation first": f"<div><h2>Spanish translation</h2>{paragraphs(SPANISH)}<h2>Original</h2>{paragraphs(LYRICS)}</div>",
+    "translation first": f"<div><h2>Spanish translation</h2>{paragraphs(SPANISH)}<h2>Original"
+    f"</h2>{paragraphs(LYRICS)}</div>",
     "translation after a label": f"<div>{BR}<br><br><b>Traducción:</b><br><br>{breaks(SPANISH)}</div>",
     "translation after a rule": f"<div>{BR}<br><br>------<br><br>{breaks(SPANISH)}</div>",
-    "translation in a named column": f"<div><div class='translation'>{breaks(SPANISH)}</div><div>{BR}</div></div>",
-    "translation in a twin column": f"<div><div class='col'>{BR}</div><div class='col'>{breaks(SPANISH)}</div></div>",
+    "translation in a named column": f"<div><div class='translation'>{breaks(SPANISH)}</div><div>{BR}"
+    f"</div></div>",
+    "translation in a twin column": f"<div><div class='col'>{BR}</div>"
+    f"<div class='col'>{breaks(SPANISH)}</div></div>",
     "translation stanza by stanza": "<table>"
     + side_by_side("<tr><td>{}</td><td>{}</td></tr>", "\n\n")
     + "</table>",

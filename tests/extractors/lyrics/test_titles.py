@@ -1,6 +1,7 @@
 import pytest
 
-from extractors.lyrics.titles import is_same_song, read_heading, song_names
+from extractors.lyrics.headings import read_heading
+from extractors.lyrics.titles import is_same_song, song_names
 
 SAME = [
     ("Mira Vale", "Salt (feat. Jo Tern)", "Mira Vale - Salt Lyrics"),

@@ -57,15 +57,19 @@ NOT_LYRICS = {
     "numbered track list": "<pre>" + "\n".join(f"{n}. {name}" for n, name in enumerate(TRACKS, 1)) + "</pre>",
     "timed track list": "<div>" + "<br>".join(f"{name} 3:20" for name in TRACKS) + "</div>",
     "songs and artists": "<div>" + "<br>".join(f"{ARTIST} - {name}" for name in SENTENCE_CASE) + "</div>",
-    "placeholder": "<div class='lyrics'>We do not have the lyrics for this song yet.<br>Be the first to add them!<br>Sign in to your account<br>and earn points for every line</div>",
-    "placeholder beside another song": f"<div class='lyrics'>Lyrics not available</div><div><h3>Song of the day</h3>{breaks(OTHER)}</div>",
-    "another song under its own heading": f"<div></div><div><h3>Also popular: Biscuit Tin</h3><p>{breaks(THIRD)}</p></div>",
+    "placeholder": "<div class='lyrics'>We do not have the lyrics for this song yet."
+    "<br>Be the first to add them!<br>Sign in to your account<br>and earn points for every line</div>",
+    "placeholder beside another song": f"<div class='lyrics'>Lyrics not available</div><div>"
+    f"<h3>Song of the day</h3>{breaks(OTHER)}</div>",
+    "another song under its own heading": f"<div></div><div><h3>Also popular: Biscuit Tin</h3>"
+    f"<p>{breaks(THIRD)}</p></div>",
     "comments": "".join(f"<div class='comment'><p>{text}</p></div>" for text in COMMENTS),
     "unmarked comments": "".join(f"<div><p>{text}</p></div>" for text in COMMENTS),
     "review": "<p>"
     + "It is a song about going home, and about the people who stay behind in a small town.<br>" * 8
     + "</p>",
-    "address": "<p>Gull Music Ltd<br>12 Harbour Street<br>Port Ellen<br>Phone 555 0100<br>Open Monday to Friday<br>Closed on holidays</p>",
+    "address": "<p>Gull Music Ltd<br>12 Harbour Street<br>Port Ellen<br>Phone 555 0100"
+    "<br>Open Monday to Friday<br>Closed on holidays</p>",
 }
 
 

@@ -13,7 +13,7 @@ _FILE_NAME = re.compile(r"(?:\d{1,3}(?:\.| -|\)) +)?(?P<artist>.*[^\d\s].*?) - (
 
 
 def read_library(folder: Path) -> list[Song]:
-    """A song for each audio file. One that nothing names has no artist and title, so that its result can say so."""
+    """A song for each audio file. One that nothing names has an empty title, and still gets a result."""
 
     def refuse(error: OSError) -> None:
         raise InputError(f"cannot read the folder {error.filename}: {error.strerror}; check the path")
