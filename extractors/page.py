@@ -1,5 +1,6 @@
 """A page, decoded and parsed once for every extractor that reads it."""
 
+from codecs import BOM_UTF8
 from contextlib import suppress
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
@@ -12,14 +13,17 @@ class Page:
     def __init__(self, body: bytes, url: str = "", content_type: str = "") -> None:
         self.url = url
         self.is_plain_text = content_type.lower().lstrip().startswith("text/plain")
-        self.html = _decode(body, content_type)
-        markup = f"<plaintext>{self.html}" if self.is_plain_text else self.html
+        self.html, utf8 = _decode(body, content_type)
+        markup = b"<plaintext>" + utf8 if self.is_plain_text else utf8
         self.tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
 
 
-def _decode(body: bytes, content_type: str) -> str:
+def _decode(body: bytes, content_type: str) -> tuple[str, bytes]:
+    """The text, and the same in UTF-8 for the parser, which would spend a fifth of its time encoding it."""
     # Pages saved as UTF-8 keep their old declaration, and no other encoding is valid UTF-8 by chance.
     if not body.isascii():
         with suppress(UnicodeDecodeError):
-            return body.decode("utf-8-sig")
-    return html_to_unicode(content_type, body)[1]
+            utf8 = body.removeprefix(BOM_UTF8)
+            return utf8.decode(), utf8
+    html = html_to_unicode(content_type, body)[1]
+    return html, html.encode()

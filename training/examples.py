@@ -17,6 +17,8 @@ from training.labels import label_blocks
 ARTICLE_SET_WEIGHT = 2  # The `aeb` pages are few, and their labels the most exact.
 VARIED = 0.2  # Share of the pages from which each kind of variant is made.
 VARIANT_WEIGHT = 0.5
+SHRUNK = 0.6  # Share of the pages from which a small page is made.
+SMALL_BLOCK_WEIGHT = 0.03
 LARGEST_SHELL = 1500  # Characters. A longer page that is labelled as empty was more likely skipped.
 
 
@@ -28,7 +30,7 @@ class Example(NamedTuple):
     weights: np.ndarray
 
 
-def read_examples(labelled: LabelledPage, guess=None):
+def read_examples(labelled: LabelledPage):
     """The page itself and any variants of it, which share its site and so its fold."""
     page = Page(labelled.body)
     outline, metadata = Outline(page.tree), read_metadata(page.tree)
@@ -38,7 +40,7 @@ def read_examples(labelled: LabelledPage, guess=None):
     if not texts or (text == "" and sum(map(len, texts)) > LARGEST_SHELL):
         return
     if text is None:
-        text = guess if guess is not None else trafilatura.extract(page.html, include_comments=False) or ""
+        text = trafilatura.extract(page.html, include_comments=False) or ""
     labels, weights = label_blocks(texts, labelled.truth, text)
     weights *= ARTICLE_SET_WEIGHT if labelled.set == "aeb" else 1
     site = labelled.site
@@ -52,7 +54,7 @@ def read_examples(labelled: LabelledPage, guess=None):
     if chance.random() < VARIED:
         layout = Layout(*variants.foreign(outline, metadata, chance))
         yield Example(site, None, layout, labels, weights * VARIANT_WEIGHT)
-    if chance.random() < 3 * VARIED and labels.max() > 0.5 and metadata.titles:
+    if chance.random() < SHRUNK and labels.max() > 0.5 and metadata.titles:
         html, main = variants.small_page(blocks, labels, metadata.titles[0], chance)
         tree = Page(html.encode()).tree
         outline, metadata = Outline(tree), read_metadata(tree)
@@ -60,4 +62,4 @@ def read_examples(labelled: LabelledPage, guess=None):
         labels = np.array([" ".join(text.split()) in main for text in outline.texts if text], float)
         if chance.random() < VARIED:
             outline, metadata = variants.foreign(outline, metadata, chance)
-        yield Example(site, None, Layout(outline, metadata), labels, np.full(len(labels), 0.03))
+        yield Example(site, None, Layout(outline, metadata), labels, np.full(len(labels), SMALL_BLOCK_WEIGHT))

@@ -64,24 +64,24 @@ def fit_model(examples):
     )
 
 
-def fit_lexicon(examples, cw=6, cl=3, cp=20):
+def fit_lexicon(examples):
     examples = [each for each in examples if each.kind]
     sites = [each.site for each in examples]
     labels = np.concatenate([each.labels for each in examples]) > 0.5
     weights = np.concatenate([each.weights for each in examples])
     wording = [_stems(each.layout.words)[each.layout.blocks] for each in examples]
-    (words,) = _regress(wording, sites, [labels], weights, strength=cw)
-    (names,) = _regress([_names(each.layout) for each in examples], sites, [labels], weights, strength=cl)
+    (words,) = _regress(wording, sites, [labels], weights, strength=12)
+    (names,) = _regress([_names(each.layout) for each in examples], sites, [labels], weights, strength=6)
     stems = [page_stems(each.layout) for each in examples]
     pages = [sparse.csr_array((np.full(len(s), len(s) ** -0.5), s, [0, len(s)]), (1, BUCKETS)) for s in stems]
     kinds = [[each.kind in kind for each in examples] for kind in PAGE_KINDS]
     return Lexicon(
-        words, names[:BUCKETS], names[BUCKETS:], _regress(pages, sites, kinds, None, strength=cp).T.copy()
+        words, names[:BUCKETS], names[BUCKETS:], _regress(pages, sites, kinds, None, strength=40).T.copy()
     )
 
 
 def _stems(tokens):
-    values = 1 / np.sqrt(tokens.counts[tokens.owners])
+    values = 1 / np.sqrt(tokens.counts[tokens.owners] + 1)
     return sparse.csr_array((values, (tokens.owners, tokens.hashes)), (len(tokens.counts), BUCKETS))
 
 
@@ -93,7 +93,7 @@ def _names(layout):
 
 
 def _regress(matrices, sites, targets, weights, strength):
-    """A row of log-odds by stem for each target."""
+    """A row of log-odds by stem for each target. The less `strength`, the nearer they stay to zero."""
     used = {}
     for matrix, site in zip(matrices, sites, strict=True):
         used.setdefault(site, set()).update(np.unique(matrix.indices).tolist())

@@ -10,6 +10,7 @@ from extractors.document.render import REPEATED
 WORD = re.compile(r"\w+")
 SHINGLE = 4  # Words in a row that rarely recur by chance.
 GUESS = 0.4  # Weight of a label that trafilatura gave, beside one that follows from a person's.
+HEAVIEST_REST = 2.5  # Weight of all other text together. No mistakes can cost a page more than its F1.
 SNIPPET = 0.04  # Weight of a block that holds a labelled snippet, as a share of the page's main text.
 
 
@@ -59,4 +60,5 @@ def label_blocks(blocks, truth, text):
                     holders = [index for index in holders if labels[index] > 0.5]
                 labels[holders] = label
                 weights[holders] += SNIPPET / max(len(holders), 1)
-    return labels, weights
+    surplus = max(weights @ (1 - labels) / HEAVIEST_REST, 1)
+    return labels, weights * (labels + (1 - labels) / surplus)

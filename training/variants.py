@@ -9,37 +9,8 @@ import msgspec
 
 from extractors.document.tags import Role
 
-TAG_NAMES = frozenset(
-    [
-        "a",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "dd",
-        "div",
-        "dl",
-        "dt",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "header",
-        "li",
-        "main",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "table",
-        "tbody",
-        "td",
-        "tr",
-        "ul",
-    ]
+TAG_NAMES = re.compile(
+    r"a|article|aside|body|d[dlt]|div|figure|footer|form|h\d|header|li|main|[ou]l|p|pre|section"
 )
 CYRILLIC = "абцдефгхийклмнопярстувшжыз"
 ALPHABETS = [
@@ -64,7 +35,7 @@ def unnamed(outline):
     """As if no element had a class or an id."""
     outline = copy.copy(outline)
     outline.labels = [
-        " ".join(word for word in label.split() if word in TAG_NAMES) for label in outline.labels
+        " ".join(word for word in label.split() if TAG_NAMES.fullmatch(word)) for label in outline.labels
     ]
     return outline
 

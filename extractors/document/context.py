@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from extractors.document.layout import Layout, Numbers
-from extractors.document.tokens import Floats
+from extractors.document.layout import Layout
+from extractors.document.tokens import Floats, Numbers
 
 REACHES = np.array([[-10], [-3], [0], [1], [4], [11]])  # Edges of the windows around a block, in blocks.
 FAR = 1000  # Blocks. Stands for "there is none".
@@ -67,6 +67,6 @@ def _cohesion(layout: Layout, chances: Numbers) -> Numbers:
     """The share of each block's words that the rest of the main text uses too."""
     words = layout.words
     own = chances.take(words.owners)
-    elsewhere = np.bincount(words.short_hashes, own).take(words.short_hashes) - own
+    elsewhere = np.bincount(layout.stems, own).take(layout.stems) - own
     shares: Numbers = words.total(np.minimum(elsewhere, 1)) / np.maximum(words.counts, 1)
     return shares[layout.blocks]

@@ -1,11 +1,11 @@
-"""What each block and its surroundings look like, as a table with a row per feature and a column per block."""
+"""What each block and its surroundings look like, in a row per feature and a column per block."""
 
 import numpy as np
 
-from extractors.document.layout import Layout, Numbers
+from extractors.document.layout import SAMPLE, Layout
 from extractors.document.lexicon import Lexicon, page_stems, read_flags
 from extractors.document.tags import Role
-from extractors.document.tokens import Floats
+from extractors.document.tokens import Floats, Numbers
 
 PROSE = 80  # Letters from which an unlinked block reads as running text.
 ABSENT = 2  # Stands for "no such ancestor" among shares of the page.
@@ -24,8 +24,8 @@ def describe(layout: Layout, lexicon: Lexicon) -> Floats:
     is_h1 = layout.roles & Role.TITLE.value
     headline = (titled * np.minimum(letters, PROSE) * (1 + layout.is_heading + 2 * is_h1))[blocks].argmax()
 
-    amounts = [letters, layout.lengths > 0, prose, letters * linked, letters * wording]
-    amounts += [letters * layout.shapes[0], layout.images, layout.is_heading, is_h1]
+    amounts = [letters, layout.is_block, prose, letters * linked, letters * wording]
+    amounts += [letters * layout.is_sentence, layout.images, layout.is_heading, is_h1]
     sums = layout.sum_below(np.array(amounts))
     size, count, all_prose = sums[:3]
     share = size / size[-1]
@@ -38,9 +38,17 @@ def describe(layout: Layout, lexicon: Lexicon) -> Floats:
         ]
     )
 
-    near = np.array([letters, linked, wording, own, path + own, layout.endings, layout.is_heading])
+    near = np.array([letters, linked, wording, own, path + own, layout.is_sentence, layout.is_heading])
     more = np.array(
-        [layout.images, titled, described, layout.stressed / lengths, layout.parts, context, path]
+        [
+            layout.words.counts / np.minimum(lengths, SAMPLE),
+            titled,
+            described,
+            layout.stressed / lengths,
+            layout.parts,
+            context,
+            path,
+        ]
     )
     near = near.take(blocks, 1)
     stems = page_stems(layout)
@@ -50,8 +58,7 @@ def describe(layout: Layout, lexicon: Lexicon) -> Floats:
         [
             near,
             more.take(blocks, 1),
-            layout.shapes.take(blocks, 1),
-            near.take(layout.neighbours[:2], 1).reshape(-1, len(blocks)),
+            near[:5].take(layout.neighbours[:2], 1).reshape(-1, len(blocks)),
             near[2:4].take(layout.last_headings, 1),
             groups.take(layout.ancestors, 1).reshape(-1, len(blocks)),
             _inherit(layout, share, context, blocks[headline]),
@@ -63,7 +70,7 @@ def describe(layout: Layout, lexicon: Lexicon) -> Floats:
 
 
 def _inherit(layout: Layout, share: Numbers, context: Numbers, headline: np.intp) -> Floats:
-    """For each flag, how much of the page the nearest ancestor that has it holds; then extremes on the way up.
+    """For each flag, the share of the page in the nearest ancestor that has it; then extremes on the way up.
 
     A share tells a sidebar from a <body class="has-sidebar">.
     """
@@ -79,13 +86,9 @@ def _place(layout: Layout, prose: Numbers, headline: np.intp) -> Numbers:
     blocks, order, parents = layout.blocks, layout.order, layout.ancestors[0]
     depth = layout.sum_above(np.ones(len(prose)))[blocks]
     before = prose[blocks].cumsum()
-    _, first, same, copies = np.unique(
-        layout.fingerprints, return_index=True, return_inverse=True, return_counts=True
-    )
     return np.array(
         [
             depth,
-            *(depth - depth[layout.neighbours[:2]]),
             blocks - layout.firsts[parents],
             parents - blocks,
             order / len(blocks),
@@ -93,7 +96,7 @@ def _place(layout: Layout, prose: Numbers, headline: np.intp) -> Numbers:
             order - headline,
             before - before[headline],
             order - layout.last_headings,
-            copies[same],
-            first[same] < order,
+            np.bincount(layout.originals)[layout.originals],
+            layout.originals < order,
         ]
     )

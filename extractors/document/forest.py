@@ -3,10 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from extractors.document.layout import Numbers
-from extractors.document.tokens import Floats, Indexes
+from extractors.document.tokens import Floats, Indexes, Numbers
 
 BATCH = 512  # Blocks at a time, so that the work stays in the processor's cache.
 
@@ -15,7 +13,7 @@ class Forest(NamedTuple):
     features: Indexes  # Of each question: is this feature above its threshold?
     thresholds: Floats
     questions: Indexes  # By level and tree.
-    leaves: NDArray[np.float32]  # Log-odds by tree and leaf.
+    leaves: Floats  # Log-odds by tree and leaf.
 
     def chances(self, table: Floats) -> Numbers:
         batches = [

@@ -1,31 +1,21 @@
 """An outline as arrays, with sums up the tree and down it."""
 
+from itertools import count
+
 import numpy as np
-from numpy.typing import NDArray
 
 from extractors.document.metadata import Metadata
 from extractors.document.outline import COUNTS, Outline
 from extractors.document.tags import Role
-from extractors.document.tokens import (
-    LABEL_FOLDING,
-    SHORT_BUCKETS,
-    WORD_FOLDING,
-    Floats,
-    Indexes,
-    join,
-    read_tokens,
-)
+from extractors.document.tokens import Floats, Indexes, Numbers, read_tokens
 
-Numbers = NDArray[np.float64]
-
-SAMPLE = 300  # Characters of a block whose words and punctuation are read.
-PUNCTUATION = {"。": ". ", "，": ", ", "、": ", ", "！": "! ", "？": "? ", "।": ".", "،": ",", "؟": "?"}
-IDEOGRAPH_STARTS = bytes(range(0xE3, 0xEE))  # In UTF-8.
+SAMPLE = 200  # Characters of a block whose words are read.
+STOPS = frozenset(".!?。！？।؟")
+IDEOGRAPHS = ("\u3040", "\ud7ff")  # With kana and hangul.
 IDEOGRAPH = 2.5  # Letters that say as much as one.
-BYTE_KINDS = [b".!?", b",;", b"0123456789", bytes(range(65, 91)), b" ", b"\n", b":", b"|/", IDEOGRAPH_STARTS]
-KIND_OF_BYTE = bytes(
-    next((kind for kind, members in enumerate(BYTE_KINDS, 1) if byte in members), 0) for byte in range(256)
-)
+HEADINGS = (Role.TITLE | Role.HEADING).value
+STYLES = 8191  # A prime, and enough to tell the labels of one page apart.
+STEMS = 1 << 14  # Enough to tell the words of one page apart.
 STEPS = np.array([[-1], [1], [-2], [2]])  # To a block's neighbours.
 
 
@@ -35,44 +25,40 @@ class Layout:
     def __init__(self, outline: Outline, metadata: Metadata) -> None:
         texts = outline.texts
         self.nodes = np.arange(len(texts))
-        self.parents: Indexes = np.array(outline.parents)
-        self.roles: Indexes = np.array(outline.roles)
+        self.parents: Indexes = np.fromiter(outline.parents, np.intp)
+        self.roles: Indexes = np.fromiter(outline.roles, np.intp)
         counts = np.fromiter(outline.counts, np.intp).reshape(-1, len(COUNTS)).T
         self.linked, self.stressed, self.parts, self.images, descendants = counts
         self.firsts: Indexes = self.nodes - descendants
-        self.lengths: Indexes = np.fromiter(map(len, texts), np.intp, len(texts))
-        self.is_heading = (self.roles & (Role.TITLE | Role.HEADING).value > 0) & (self.lengths > 0)
-        self.labels = read_tokens(join(outline.labels), LABEL_FOLDING)
-        declared = [" ".join(metadata.titles), metadata.description, metadata.kind]
-        self.declared = read_tokens(_narrow(declared), WORD_FOLDING)
-        self._read_samples(_narrow([text[:SAMPLE] for text in texts]))
+        self.lengths: Indexes = np.fromiter(map(len, texts), np.intp)
+        self.is_block = self.lengths > 0
+        self.is_heading = (self.roles & HEADINGS > 0) & self.is_block
+        self.is_sentence = np.fromiter([text[-1:] in STOPS for text in texts], bool)
+        low, high = IDEOGRAPHS
+        is_ideographic = np.fromiter([low <= text <= high for text in texts], bool)
+        self.letters: Numbers = self.lengths * np.where(is_ideographic, IDEOGRAPH, 1)
+        self.labels, self.words, self.declared, self.types = read_tokens(
+            outline.labels,
+            [text[:SAMPLE] for text in texts],
+            [" ".join(metadata.titles), metadata.description],
+            [metadata.kind],
+        )
+        self.stems = self.words.hashes & (STEMS - 1)
         self._compare_labels()
         self._relate_blocks(texts)
 
-    def _read_samples(self, samples: bytes) -> None:
-        self.words = read_tokens(samples, WORD_FOLDING)
-        kinds = np.frombuffer(samples.translate(KIND_OF_BYTE), np.uint8)
-        ends = (np.frombuffer(samples, np.uint8) == 0).nonzero()[0]
-        sizes = ends - np.concatenate([[-1], ends[:-1]])
-        width = len(BYTE_KINDS) + 1
-        counts = np.bincount((self.nodes * width).repeat(sizes) + kinds, minlength=len(ends) * width)
-        shares = counts.reshape(-1, width).T[1:] / sizes
-        self.shapes, self.endings = shares[:-1], kinds[ends - 1]
-        self.letters: Numbers = self.lengths * (1 + 3 * shares[-1] * (IDEOGRAPH - 1))
-
     def _compare_labels(self) -> None:
-        """Nodes share a style if their labels agree, and their parents' too. Twins are siblings of one style."""
-        own = self.labels.total(self.labels.hashes)
-        _, self.styles = np.unique(own + own[self.parents] * np.pi, return_inverse=True)
-        _, twin, twins = np.unique(
-            self.styles * len(own) + self.parents, return_inverse=True, return_counts=True
-        )
-        self.twins = twins[twin] * (self.lengths == 0)
+        """Nodes share a style if their labels and their parents' agree. Twins are siblings of one style."""
+        own = self.labels.total(self.labels.hashes).astype(np.intp)
+        self.styles = (own + 31 * own[self.parents]) % STYLES
+        twin = (own + self.parents) % STYLES
+        self.twins = np.bincount(twin)[twin] * ~self.is_block
 
     def _relate_blocks(self, texts: list[str]) -> None:
-        self.blocks: Indexes = self.lengths.nonzero()[0]
+        self.blocks: Indexes = self.is_block.nonzero()[0]
         self.order = np.arange(len(self.blocks))
-        self.fingerprints = np.fromiter(map(hash, filter(None, texts)), np.int64, len(self.blocks))
+        seen: dict[str, int] = {}
+        self.originals = np.fromiter(map(seen.setdefault, filter(None, texts), count()), np.intp)
         self.neighbours = self.order.take(self.order + STEPS, mode="clip")
         self.last_headings = np.maximum.accumulate(self.order * self.is_heading[self.blocks])
         parents = self.parents[self.blocks]
@@ -80,9 +66,9 @@ class Layout:
 
     def overlaps(self) -> Numbers:
         """The share of each node's words that are in the declared title, and in the description."""
-        present = np.zeros((3, SHORT_BUCKETS), bool)
-        present[self.declared.owners, self.declared.short_hashes] = True
-        found = present[:2].take(self.words.short_hashes, 1)
+        present = np.zeros((2, STEMS), bool)
+        present[self.declared.owners, self.declared.hashes & (STEMS - 1)] = True
+        found = present.take(self.stems, 1)
         shares: Numbers = np.array([self.words.total(row) for row in found]) / (self.words.counts + 1)
         return shares
 
@@ -103,11 +89,3 @@ class Layout:
             if reach.min() == root:
                 return rows
             reach = reach.take(reach)
-
-
-def _narrow(texts: list[str]) -> bytes:
-    """Joins texts, with the punctuation of other scripts in ASCII."""
-    joined = "\0".join(texts)
-    for wide, narrow in PUNCTUATION.items():
-        joined = joined.replace(wide, narrow)
-    return join([joined])

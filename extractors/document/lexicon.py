@@ -6,7 +6,7 @@ import numpy as np
 
 from extractors.document.layout import Layout
 from extractors.document.tags import Role
-from extractors.document.tokens import BUCKETS, LABEL_FOLDING, Floats, Indexes, join, read_tokens
+from extractors.document.tokens import BUCKETS, Floats, Indexes, read_tokens
 
 # Names that authors of pages give to the same kind of thing.
 TOPICS = [
@@ -31,7 +31,7 @@ TOPICS = [
     "lead intro summary excerpt description subtitle standfirst abstract",
 ]
 FLAGS = len(Role) + len(TOPICS)
-_topics = read_tokens(join(TOPICS), LABEL_FOLDING)
+(_topics,) = read_tokens(TOPICS)
 TOPIC_OF_STEM = np.zeros(BUCKETS, np.uint8)
 TOPIC_OF_STEM[_topics.hashes] = _topics.owners + 1
 
@@ -56,7 +56,8 @@ def read_flags(layout: Layout) -> Floats:
 
 def page_stems(layout: Layout) -> Indexes:
     """The distinct stems of a page's labels, and of the types that it declares."""
-    types = layout.declared.hashes[layout.declared.owners == 2] ^ 1  # Apart from a class of the same name.
-    stems = np.sort(np.concatenate([[-1], layout.labels.hashes, types]))
+    types = layout.types.hashes ^ 1  # Apart from a class of the same name.
+    stems = np.concatenate([[-1], layout.labels.hashes, types], dtype=np.int32)
+    stems.sort()
     distinct: Indexes = stems[1:][stems[1:] != stems[:-1]]
     return distinct

@@ -1,6 +1,7 @@
 """What a page declares about itself."""
 
 import re
+from functools import lru_cache
 
 import msgspec
 from selectolax.lexbor import LexborHTMLParser
@@ -15,6 +16,8 @@ PUBLISHED = re.compile(
 # Linked data is so often broken JSON that a pattern reads more of it than a parser.
 LINKED_TYPE = re.compile(r'"@type"\s*:\s*"(\w+)"')
 LINKED_DATE = re.compile(r'"date(?:Published|Created)"\s*:\s*"([^"]+)"')
+
+is_published = lru_cache(1024)(PUBLISHED.search)  # Pages use the same few names.
 
 
 class Metadata(msgspec.Struct, frozen=True):
@@ -51,11 +54,11 @@ def read_metadata(tree: LexborHTMLParser) -> Metadata:
         titles=[title for title in (field("og:title", "twitter:title"), field("<title>")) if title],
         site=field("og:site_name", "application-name"),
         description=field("description", "og:description"),
-        kind=" ".join([field("og:type"), field("generator"), *sorted(set(LINKED_TYPE.findall(linked)))]),
+        kind=" ".join([field("og:type"), field("generator"), *LINKED_TYPE.findall(linked)]),
         published=[
             field("article:published_time"),
             *LINKED_DATE.findall(linked)[:1],
-            *(content for name, content in meta.items() if PUBLISHED.search(name)),
+            *(content for name, content in meta.items() if is_published(name)),
         ],
         times=times,
     )

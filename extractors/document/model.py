@@ -9,14 +9,15 @@ import numpy as np
 from extractors.document.context import describe_context
 from extractors.document.features import describe
 from extractors.document.forest import Forest
-from extractors.document.layout import Layout, Numbers
+from extractors.document.layout import Layout
 from extractors.document.lexicon import Lexicon
 from extractors.document.metadata import Metadata
 from extractors.document.outline import Outline
-from extractors.document.tokens import Indexes
+from extractors.document.tokens import Indexes, Numbers
 
 PATH = Path(__file__).with_name("model.npz")
 HOPELESS = 0.02  # The second forest is spared the blocks to which the first gives less of a chance.
+CAUTION = 1.25  # Raises the bar, because the model is wrong about whole runs of blocks at once.
 EMPTY = 0.15  # A page whose best block has less of a chance has no main text.
 
 
@@ -65,10 +66,10 @@ def shipped_model() -> Model:
 
 
 def choose_blocks(chances: Numbers, lengths: Indexes) -> Indexes:
-    """The likeliest blocks, as many as give the best expected F1, and any that are more likely than not."""
+    """A block raises the expected F1 if its chance is over half of the best F1 to be had."""
     if chances.max() < EMPTY:
         return np.empty(0, np.intp)
     order = (-chances).argsort()
     hits = (chances * lengths)[order].cumsum()
-    expected = hits / (lengths[order].cumsum() + hits[-1])
-    return (chances >= min(chances[order[expected.argmax()]], 0.5)).nonzero()[0]
+    half_f1 = hits / (lengths[order].cumsum() + hits[-1])
+    return (chances >= min(CAUTION * half_f1.max(), chances.max())).nonzero()[0]

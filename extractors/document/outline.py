@@ -1,5 +1,7 @@
 """One pass over the tree, which leaves its blocks of text and the groups that they form."""
 
+import re
+
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from extractors.document.tags import (
@@ -8,8 +10,8 @@ from extractors.document.tags import (
     CELLS,
     HIDDEN,
     IMAGE,
+    ITEM,
     LINK,
-    NAV,
     PREFORMATTED,
     ROLES,
     ROW,
@@ -18,12 +20,14 @@ from extractors.document.tags import (
     TEXT,
     UNREAD,
 )
-from extractors.document.text import one_line, printable
+from extractors.document.text import NEW_LINE, one_line
+from extractors.document.wholes import WHOLE_DEPTHS, read_menu, read_preformatted
 
 LONGEST_CELL = 400  # Characters. A row with a longer cell lays out a page, and is not one line of data.
 LABELLED_PARTS = 4  # Inline elements describe a short block (a date, a byline), but not a paragraph.
 LONGEST_LABEL = 600  # Characters. Bounds the work on endless wrappers.
-NEW_LINE = "\0"  # Marks a <br> until white space is collapsed. The parser lets no NUL into the tree.
+LONGEST_CLASSES = 80  # Characters. What follows is mostly styling.
+UNDISPLAYED = re.compile(r"display: ?none")
 CURRENCIES = frozenset("$€£¥₹")
 COUNTS = ("linked", "stressed", "parts", "images", "descendants")
 
@@ -65,9 +69,7 @@ class Outline:
                         self._images += 1
                     elif tag == BREAK and parts:
                         self._break_line()
-                elif tag in PREFORMATTED:
-                    self._read_preformatted(node, tag)
-                elif tag != NAV or node.css_first("h1, main, article"):  # An unclosed <nav> holds the page.
+                elif len(entered) > WHOLE_DEPTHS.get(tag, -1) or not self._read_whole(node, tag):
                     entered.append((node, tag, len(orphans), len(parts)))
                     node = child
                     continue
@@ -113,17 +115,19 @@ class Outline:
         else:
             self._parts.append(NEW_LINE)
 
-    def _read_preformatted(self, node: LexborNode, tag: int) -> None:
-        parts = [""]
-        for inner in node.traverse(include_text=True):
-            if (text := inner.text_content) is not None:
-                if (parent := inner.parent) and parent.tag_id not in UNREAD:
-                    parts.append(text)
-            elif inner.tag_id == BREAK or (inner.tag_id in BLOCKS and not parts[-1].endswith("\n")):
-                parts.append("\n")
-        if text := printable("".join(parts)).rstrip().lstrip("\n"):
-            self._add(text, "", (0, 0, len(parts), 0, 0))
+    def _read_whole(self, node: LexborNode, tag: int) -> bool:
+        """Reads an element without a visit to each node inside, if its text is bound to share one fate."""
+        if tag in PREFORMATTED:
+            text, role = read_preformatted(node), 0
+        elif (menu := read_menu(node, tag)) is not None:
+            text, role = menu, ITEM
+        else:
+            return False
+        if text:
+            self._add(text, "", (len(text) if role else 0, 0, text.count("\n") + 1, 0, 0))
+            self.roles[-1] = role
             self._leave_container(node, tag, len(self._orphans) - 1)
+        return True
 
     def _leave_inline(self, node: LexborNode, tag: int, held: int) -> None:
         parts = self._parts
@@ -133,7 +137,7 @@ class Outline:
             self._stressed += len(parts[-1])
             return
         if held < LABELLED_PARTS and (name := node.attrs.get("class")):
-            self._label += f" {name}"
+            self._label += f" {name[:LONGEST_CLASSES]}"
         # Style sheets set neighbouring links and spans apart, but editors also cut words into spans.
         if parts[-1][-1:].isalnum() and (following := node.next) and following.tag_id in (LINK, SPAN):
             start = following.text()[:1]
@@ -141,22 +145,26 @@ class Outline:
                 parts.append(" ")
 
     def _leave_container(self, node: LexborNode, tag: int, siblings: int) -> None:
-        if tag in CELLS:
-            self._filled_cells.add(node.mem_id)
         if len(self._orphans) > siblings + 1:
             children = self._orphans[siblings:]
             del self._orphans[siblings:]
             if not (tag == ROW and self._join_cells(node, children)):
                 self._group(children)
-        label, role = node.tag, ROLES.get(tag, 0)
-        if attributes := node.attributes:
-            get = attributes.get
-            label = f"{label} {get('class') or ''} {get('id') or ''} {get('role') or get('itemprop') or ''}"
-            if "hidden" in attributes or "display:none" in (get("style") or "").replace(" ", ""):
-                role |= HIDDEN
-        if len(self.labels[-1]) < LONGEST_LABEL:
-            self.labels[-1] += f" {label}"
-        self.roles[-1] |= role
+        if tag in ROLES:
+            self.roles[-1] |= ROLES[tag]
+        elif tag in CELLS:
+            self._filled_cells.add(node.mem_id)
+        attributes, label = node.attributes, self.labels[-1]
+        if len(label) > LONGEST_LABEL:
+            return
+        if not attributes:
+            self.labels[-1] = f"{label} {node.tag}"
+            return
+        get = attributes.get
+        classes, purpose = get("class") or "", get("role") or get("itemprop") or ""
+        self.labels[-1] = f"{label} {node.tag} {classes[:LONGEST_CLASSES]} {get('id') or ''} {purpose}"
+        if "hidden" in attributes or ("style" in attributes and UNDISPLAYED.search(get("style") or "")):
+            self.roles[-1] |= HIDDEN
 
     def _group(self, children: list[int]) -> None:
         index, first = len(self.texts), children[0]

@@ -28,7 +28,7 @@ class Role(IntFlag):
     HIDDEN = auto()
 
 
-def _tag_ids(names: str) -> list[int]:
+def tag_ids(names: str) -> list[int]:
     # The parser compares numbers several times faster than it spells out names.
     parser = LexborHTMLParser("")
     return [parser.create_node(name).tag_id for name in names.split()]
@@ -53,17 +53,17 @@ _ROLE_TAGS = {
     Role.ASIDE: "aside nav dialog",
     Role.NOSCRIPT: "noscript",
 }
-ROLES = {tag: role.value for role, names in _ROLE_TAGS.items() for tag in _tag_ids(names)}
+ROLES = {tag: role.value for role, names in _ROLE_TAGS.items() for tag in tag_ids(names)}
 TEXT = LexborHTMLParser("text").css("body")[0].first_child.tag_id  # type: ignore[union-attr]
-LINK, BREAK, IMAGE, NAV, ROW, SPAN = _tag_ids("a br img nav tr span")
-CELLS = frozenset(_tag_ids("td th"))
-PREFORMATTED = frozenset(_tag_ids(_ROLE_TAGS[Role.CODE]))
-STRESSES = frozenset(_tag_ids("b strong i em"))
+LINK, BREAK, IMAGE, ROW, SPAN = tag_ids("a br img tr span")
+CELLS = frozenset(tag_ids("td th"))
+PREFORMATTED = frozenset(tag_ids(_ROLE_TAGS[Role.CODE]))
+STRESSES = frozenset(tag_ids("b strong i em"))
 BLOCKS = frozenset(ROLES.keys() - {LINK}).union(
-    CELLS, _tag_ids("body caption center details div dl fieldset hgroup hr legend menu ol section table ul")
+    CELLS, tag_ids("body caption center details div dl fieldset hgroup hr legend menu ol section table ul")
 )
 UNREAD = frozenset(
-    _tag_ids("annotation-xml audio canvas datalist iframe noembed noframes rp rt script select style svg")
-    + _tag_ids("template textarea title video")
+    tag_ids("annotation-xml audio canvas datalist iframe noembed noframes rp rt script select style svg")
+    + tag_ids("template textarea title video")
 )
-HIDDEN = Role.HIDDEN.value
+HIDDEN, ITEM = Role.HIDDEN.value, Role.ITEM.value
