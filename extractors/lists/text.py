@@ -57,7 +57,7 @@ def decode(data: bytes | str, origin: str) -> str:
             raise InputError(f"{origin}, line {line}: {garbled[0]!r} is not in Windows-1252; {advice}")
     if text is None or "\0" in text:
         raise InputError(f"{origin} is binary or in an unknown encoding; {advice}")
-    lines = INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    lines = INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     return NOT_DATA.sub("", unicodedata.normalize("NFC", lines))
 
 

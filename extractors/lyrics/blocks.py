@@ -62,7 +62,8 @@ def _pieces(lines: list[Line]) -> Iterator[Block]:
 
 def _continues(block: Block, piece: Block, lines: list[Line]) -> bool:
     last, box = block.lines[-1].box, piece.lines[0].box
-    adjacent = piece.start == block.end
+    between = lines[block.end : piece.start]
+    adjacent = all(line.heading and role(line.text) is Role.LABEL for line in between)
     if box is last or box is block.lines[0].box:
         related = True
     elif box.hint != last.hint and {box.hint, last.hint} != {"lyrics", ""}:
@@ -74,7 +75,8 @@ def _continues(block: Block, piece: Block, lines: list[Line]) -> bool:
         related = spread and distance(last, box) <= near
     else:
         related = _is_next_stanza(block, piece) if adjacent else _resumes(block, piece)
-    return related and not any(_divides(line, last, box) for line in lines[block.end : piece.start])
+        related = related or (box.hint == last.hint == "lyrics" and _are_namesakes(last, box))
+    return related and not any(_divides(line, last, box) for line in between)
 
 
 def _is_next_stanza(block: Block, piece: Block) -> bool:
@@ -99,10 +101,13 @@ def _is_next_stanza(block: Block, piece: Block) -> bool:
 def _resumes(block: Block, piece: Block) -> bool:
     """Lyrics may go on after a widget, in a box with another name."""
     last, box = block.lines[-1].box, piece.lines[0].box
-    alike = box.parent is last.parent and box.tag == last.tag and box.reach == last.reach == HINT_REACH
-    return (
-        alike and box.hint == last.hint == "lyrics" and min(weigh(block.lines), weigh(piece.lines)) >= ENOUGH
-    )
+    siblings = box.parent is last.parent and box.tag == last.tag and box.reach == last.reach == HINT_REACH
+    named = box.hint == last.hint == "lyrics"
+    return siblings and named and min(weigh(block.lines[-WIDEST_INTERRUPTION:]), weigh(piece.lines)) >= ENOUGH
+
+
+def _are_namesakes(one: Box, other: Box) -> bool:
+    return bool(one.name) and (one.tag, one.name) == (other.tag, other.name) and distance(one, other) <= 3
 
 
 def _divides(line: Line, before: Box, after: Box) -> bool:

@@ -12,10 +12,11 @@ LYRICS_NAME = re.compile(
     r"|couplet|chorus|refrain|poem"
 )
 _OTHER_NAME = re.compile(
-    r"comment|koment|coment|review|sidebar|related|recommend|similar|popular|footer|menu|\bnav"
-    r"|breadcrumb|share"
-    r"|\bbio|about|descri|meaning|credit|copyright|track ?list|\btags?\b|cookie|consent|modal|snippet|result"
+    r"[ck]omm?ent|review|sidebar|related|recommend|similar|popular|footer|menu|\bnav|breadcrumb|\bbio|about"
+    r"|meaning|credit|copyright|track ?list|\btags?\b|cookie|consent|modal|snippet|result"
 )
+# "has-sidebar" and "no-ads" describe what stands beside an element.
+_BESIDE = re.compile(r"\b(?:has|with|without|no) \w+|\b\w+ free\b|notranslate|translatable")
 _UNSUNG_NAME = re.compile(
     r"\b(?:ads?|adv|advert\w*|adsbygoogle|banner|promo|sponsor\w*|ringtone|rt|furigana|chord|tooltip"
     r"|sr only)\b"
@@ -32,7 +33,8 @@ class Class(Struct, frozen=True):
 @lru_cache(maxsize=8192)
 def read_class(names: str) -> Class:
     spaced = re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", names).lower()
-    if TRANSLATION.search(spaced.replace("notranslate", "")):
+    spaced = _BESIDE.sub("", spaced)
+    if TRANSLATION.search(spaced):
         hint = "translation"
     elif _OTHER_NAME.search(spaced):
         hint = "other"

@@ -21,6 +21,7 @@ from extractors.names import fold
 LONGEST_HEADING = 300  # Characters.
 
 _LYRICS = re.compile(fold(LYRICS))
+_BEFORE_LYRICS = frozenset(["song", "full", "official", "sarki", "dainos", "dziesmas"])
 _GUESTS = frozenset(["feat", "ft", "featurin"])  # As tokens, which drop the g.
 # Words that join the parts of a heading: "lyrics to X", "X by Y", "paroles de la chanson X".
 _JOINERS = frozenset(
@@ -45,7 +46,10 @@ class Naming(Struct, frozen=True):
 
 
 def read_heading(heading: str, names: Names) -> Naming:
-    tokens = name_tokens(heading[:LONGEST_HEADING])
+    heading = (
+        heading[:LONGEST_HEADING].replace("’", "'").replace(f"{names.lead or BREAK}'s ", f"{names.lead} - ")
+    )
+    tokens = name_tokens(heading)
     if symbols := [name for name in (names.title, names.artist) if name and not name_tokens(name)]:
         tokens = _tokens_with(heading, symbols[0])
     artists = list(_spans(tokens, names.artists))
@@ -107,7 +111,7 @@ def _closes(tokens: list[str], end: int, artists: list[tuple[int, int]]) -> bool
     return bool(
         after in "|()"
         or after in _GUESTS
-        or _LYRICS.fullmatch(following if after in ("song", "sarki") else after)
+        or _LYRICS.fullmatch(following if after in _BEFORE_LYRICS else after)
         or (after == "by" and not artists)
         or any(end <= first <= right for first, _ in artists)
         # A title in another script is often followed by its reading.

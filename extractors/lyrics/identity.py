@@ -122,8 +122,8 @@ def album_section(lines: list[Line], anchors: list[int], fewest_others: int) -> 
 def _style(line: Line) -> tuple[int, ...]:
     """A line's place in the markup, then each way in which it stands out as a title."""
     numbered = bool(_NUMBERED.match(line.text))
-    marked = line.heading or line.bold or numbered or line.box.titled or bool(line.link)
-    capitals = not marked and line.gap and line.text.isupper()
+    marked = line.heading or line.bold or numbered or "title" in line.box.name.lower() or bool(line.link)
+    capitals = not marked and line.gap > 0 and line.text.isupper()
     return line.box.shape, marked, line.bold, numbered, bool(line.link), capitals
 
 

@@ -14,16 +14,16 @@ class Box(Struct, eq=False):
     parent: "Box | None" = None
     depth: int = 0
     shape: int = 0  # Equal for boxes with the same tags and classes all the way up.
+    name: str = ""  # Its first class, without numbers.
     hint: str = ""  # What the nearest telling class name says: `lyrics`, `translation` or `other`.
     reach: int = 0
     hidden: bool = False
-    titled: bool = False  # Its class calls it a title.
 
 
 class Line(Struct, eq=False):
     text: str
     box: Box
-    gap: bool = False  # A blank line comes before it.
+    gap: int = 0  # Blank lines before it.
     link: str = ""  # Where the line leads, if most of it is a link.
     bold: bool = False
     italic: bool = False

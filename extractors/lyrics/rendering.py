@@ -3,76 +3,26 @@
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
-from extractors.lyrics.classes import read_class
+from extractors.lyrics.classes import Class, read_class
 from extractors.lyrics.lines import HINT_REACH, Box, Line
 from extractors.lyrics.vocabulary import CHATTER
 
 DEEPEST = 200  # Elements. Real pages are far shallower, and Python's stack is finite.
 LONGEST_ADVERT = 300  # Characters. An "ad" class on more text than this marks a page's wrapper.
 
-
-_INLINE = frozenset(
-    [
-        "a",
-        "abbr",
-        "b",
-        "bdi",
-        "bdo",
-        "big",
-        "cite",
-        "code",
-        "em",
-        "font",
-        "i",
-        "ins",
-        "kbd",
-        "mark",
-        "nobr",
-        "q",
-        "rb",
-        "ruby",
-        "s",
-        "small",
-        "span",
-        "strong",
-        "sub",
-        "sup",
-        "time",
-        "tt",
-        "u",
-        "wbr",
-    ]
-)
-_UNSEEN = frozenset(
-    [
-        "-comment",
-        "aside",
-        "audio",
-        "button",
-        "canvas",
-        "figcaption",
-        "footer",
-        "iframe",
-        "img",
-        "input",
-        "label",
-        "nav",
-        "noscript",
-        "object",
-        "rp",
-        "rt",
-        "script",
-        "select",
-        "style",
-        "svg",
-        "template",
-        "textarea",
-        "title",
-        "video",
-    ]
-)
+# fmt: off
+_INLINE = frozenset({
+    "a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "em", "font", "i", "ins", "kbd", "mark", "nobr",
+    "q", "rb", "ruby", "s", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "wbr",
+})
+_UNSEEN = frozenset({
+    "-comment", "audio", "button", "canvas", "figcaption", "footer", "iframe", "img", "input", "nav",
+    "object", "rp", "rt", "script", "select", "style", "svg", "template", "title", "video",
+})
+# fmt: on
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
@@ -103,7 +53,8 @@ class _Reader:
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self.parts: list[tuple[str, _Style]] = []
-        self.gap = False
+        self.gap = 0
+        self.has_break: dict[int, bool] = {}  # By element.
 
     def read(self, parent: LexborNode, box: Box, style: _Style, depth: int) -> None:
         column = 0
@@ -115,7 +66,7 @@ class _Reader:
                 self.break_line(box)
             elif tag not in _UNSEEN and depth < DEEPEST:
                 column += tag == "td"
-                self.read_element(node, tag, column if tag == "td" else 0, box, style, depth + 1)
+                self.read_element(node, tag, column * (tag == "td"), box, style, depth + 1)
 
     def read_element(
         self, node: LexborNode, tag: str, column: int, box: Box, style: _Style, depth: int
@@ -123,61 +74,44 @@ class _Reader:
         attributes = node.attributes
         get = attributes.get
         kind = read_class(f"{get('class') or ''} #{get('id') or ''} {get('itemprop') or ''}")
+        # An element of the site's own invention is inline if it stands within a line.
+        inline = tag in _INLINE or (bool(self.parts) and ("-" in tag or ":" in tag))
         if (kind.unsung or "sponsored" in (get("rel") or "")) and len(node.text().strip()) < LONGEST_ADVERT:
-            if tag not in _INLINE:
+            if not inline:
                 self.end_line(box)
             return
         css = (get("style") or "").replace(" ", "")
         hidden = "display:none" in css or "hidden" in attributes
-        if tag == "pre" or "white-space:pre" in css:
-            style = _Style(style.link, style.bold, style.italic, pre=True)
-        if tag == "a":
-            # Annotations wrap sung lines in links, which then span lines or lead nowhere.
-            href = get("href") or ""
-            link = "" if href.startswith(("#", "javascript")) or _spans_lines(node) else href
-            style = _Style(link, style.bold, style.italic, style.pre)
-        if tag not in _INLINE or (kind.hint == "lyrics" and len(node.css("br")) > 7):
+        style = _restyled(style, node, tag, css, get("href"))
+        if not inline or (kind.hint == "lyrics" and len(node.css("br")) > 7):
             self.end_line(box)
-            inner = Box(
-                tag,
-                box,
-                box.depth + 1,
-                hash((box.shape, tag, kind.stem, column)),
-                hidden=hidden or box.hidden,
-            )
-            inner.titled = "title" in kind.stem.lower()
-            if kind.hint:
-                inner.hint, inner.reach = kind.hint, HINT_REACH
-            elif box.reach:
-                inner.hint, inner.reach = box.hint, box.reach - 1
+            inner = _inner_box(box, node, tag, kind, column, hidden)
             self.read(node, inner, style, depth)
-            self.gap |= not self.parts and (tag == "hr" or (tag == "p" and not node.text().strip()))
+            self.gap += not self.parts and (tag == "hr" or (tag == "p" and not node.text().strip()))
             self.end_line(inner)
         elif not (
             hidden or kind.hint == "translation" or (tag == "sup" and node.text().strip("[] ").isdigit())
         ):
-            self.read_inline(node, tag, kind.line or "display:block" in css, box, style, depth)
-
-    def read_inline(
-        self, node: LexborNode, tag: str, own_line: bool, box: Box, style: _Style, depth: int
-    ) -> None:
-        if tag in ("b", "strong"):
-            style = _Style(style.link, True, style.italic, style.pre)
-        elif tag in ("i", "em"):
-            style = _Style(style.link, style.bold, True, style.pre)
-        if own_line:
-            self.end_line(box)
-        opens_line = not self.parts
-        self.read(node, box, style, depth)
-        # A bold caption that a style sheet sets on its own line.
-        if opens_line and style.bold and self.parts and CHATTER.search(self.parts[0][0].lower()):
-            self.end_line(box)
+            if kind.line or "display:block" in css:
+                self.end_line(box)
+            opens_line = not self.parts
+            self.read(node, box, style, depth)
+            # A bold caption that a style sheet sets on its own line.
+            if opens_line and style.bold and self.parts and CHATTER.search(self.parts[0][0].lower()):
+                self.end_line(box)
 
     def add_text(self, text: str, parent: LexborNode, box: Box, style: _Style) -> None:
-        if style.pre or ("\n" in text.strip() and _keeps_line_ends(text, parent, box)):
+        if style.pre or ("\n" in text.strip() and _looks_set_in_lines(text, box) and not self.breaks(parent)):
             self.add_preformatted(text, box, style)
         elif self.parts or not text.isspace():
             self.parts.append((text, style))
+        elif text == "\xa0" and box.tag in ("td", "div", "li"):
+            self.gap = max(self.gap, 1)
+
+    def breaks(self, node: LexborNode) -> bool:
+        if node.mem_id not in self.has_break:
+            self.has_break[node.mem_id] = node.css_first("br") is not None
+        return self.has_break[node.mem_id]
 
     def add_preformatted(self, text: str, box: Box, style: _Style) -> None:
         for number, part in enumerate(re.split(r"\r\n?|\n", text)):
@@ -190,7 +124,7 @@ class _Reader:
         if self.parts:
             self.end_line(box)
         else:
-            self.gap = True
+            self.gap += 1
 
     def end_line(self, box: Box) -> None:
         if not self.parts:
@@ -202,7 +136,30 @@ class _Reader:
             text = _INVISIBLE.sub("", text).strip()
         if text:
             self.lines.append(Line(text, box, self.gap, style.link, style.bold, style.italic))
-            self.gap = False
+            self.gap = 0
+
+
+def _restyled(style: _Style, node: LexborNode, tag: str, css: str, href: str | None) -> _Style:
+    if tag in ("pre", "textarea") or "white-space:pre" in css:
+        style = replace(style, pre=True)
+    # Annotations wrap sung lines in links, which then span lines or lead nowhere.
+    if tag == "a" and href and not href.startswith(("#", "javascript")) and not _spans_lines(node):
+        return replace(style, link=href)
+    if tag in ("b", "strong"):
+        return replace(style, bold=True)
+    return replace(style, italic=True) if tag in ("i", "em") else style
+
+
+def _inner_box(box: Box, node: LexborNode, tag: str, kind: Class, column: int, hidden: bool) -> Box:
+    if tag in ("h3", "h4", "h5", "h6") and len(node.css("br")) > 2:
+        tag = "p"  # Chosen for its font.
+    inner = Box(tag, box, box.depth + 1, hash((box.shape, tag, kind.stem, column)), kind.stem)
+    inner.hidden = hidden or box.hidden or tag in ("textarea", "noscript")
+    if hint := kind.hint or ("other" if tag in ("aside", "label") else ""):
+        inner.hint, inner.reach = hint, HINT_REACH
+    elif box.reach:
+        inner.hint, inner.reach = box.hint, box.reach - 1
+    return inner
 
 
 def _merged(parts: list[tuple[str, _Style]]) -> tuple[str, _Style]:
@@ -219,11 +176,11 @@ def _spans_lines(node: LexborNode) -> bool:
     return not only_text and node.css_first("br") is not None
 
 
-def _keeps_line_ends(text: str, parent: LexborNode, box: Box) -> bool:
+def _looks_set_in_lines(text: str, box: Box) -> bool:
     """Whether a style sheet, which we cannot see, must be showing this text's line ends."""
     starts = [line[0] for line in map(str.strip, text.splitlines()) if line]
     # Prose that was wrapped in an editor goes on in lower case.
     wrapped = sum(map(str.islower, starts)) > 0.3 * len(starts)
     # Either sign may be missing where the page calls the text lyrics.
     signs = (len(starts) > 2) + (not wrapped) + (box.hint == "lyrics")
-    return signs > 1 and not parent.css_first("br")
+    return signs > 1

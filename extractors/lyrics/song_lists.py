@@ -79,9 +79,9 @@ def _seconds(duration: str) -> float | None:
     if clock := re.fullmatch(r"(?:0?0:)?(\d{1,2}):(\d\d)(?::00)?", duration):
         # A spreadsheet takes 3:45 for hours and minutes, and saves it as 03:45:00.
         return 60 * int(clock[1]) + int(clock[2])
-    if re.fullmatch(r"\d{1,3}[,. ]\d{3}", duration):
-        duration = re.sub(r"\D", "", duration)
-    if not re.fullmatch(r"\d{1,9}(?:[.,]\d+)?", duration):
+    amount = re.fullmatch(r"(\d[\d,. ]*(?:e\+?\d\d?)?) ?(?:m?s|sec\w*)?", duration.lower())
+    try:
+        number = float(re.sub(r"[,. ](?=\d{3}\b)", "", amount[1].strip()).replace(",", ".")) if amount else 0
+    except ValueError:
         return None
-    number = float(duration.replace(",", "."))
-    return number / 1000 if number > LONGEST_SECONDS else number
+    return number / 1000 if number > LONGEST_SECONDS else number or None

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from extractors.lyrics.headings import read_heading
 from extractors.lyrics.lines import Line, distance
 from extractors.lyrics.roles import Role, role
@@ -13,6 +15,7 @@ from extractors.lyrics.vocabulary import CHATTER, PREVIEW
 
 # What a line adds to the claim that the text goes on through it.
 _WORTH = {Role.VERSE: 1, Role.CREDIT: -2.5, Role.PROSE: -1.5, Role.ITEM: -0.1, Role.SYMBOLS: -0.1}
+_TIMES = re.compile(r"^(?:\[(?:\d+:[\d.:]+|(?:ti|ar|al|by|offset|length):[^\]]*)\] ?)+")
 _RULE = re.compile(r"[-=_*~—]{3,}")
 _FIELD = re.compile(r"[^:：]{2,25}[:：] ?\S")
 
@@ -20,16 +23,21 @@ Stanza = list[Line]
 
 
 def tidy(lines: list[Line], names: Names) -> str:
-    lines = _best_run(without_translation(lines))
+    lines = _best_run(without_translation(_without_times(lines)))
     stanzas = [kept for stanza in _stanzas(lines) if (kept := _sung(stanza, names))]
     while stanzas and _trim(stanzas[0], 0, names):
         stanzas = [stanza for stanza in stanzas if stanza]
     while stanzas and _trim(stanzas[-1], -1, names):
         stanzas = [stanza for stanza in stanzas if stanza]
-    double_spaced = len(stanzas) > 5 and sum(map(len, stanzas)) < 1.15 * len(stanzas)
-    return ("\n" if double_spaced else "\n\n").join(
-        "\n".join(line.text for line in stanza) for stanza in stanzas
-    )
+    return "\n\n".join("\n".join(line.text for line in stanza) for stanza in stanzas)
+
+
+def _without_times(lines: list[Line]) -> list[Line]:
+    """Timed lines are the text if there is no other, and otherwise a second copy of it."""
+    untimed = [line for line in lines if not _TIMES.match(line.text)]
+    if len(untimed) > len(lines) / 3:
+        return untimed
+    return [replace(line, text=text) for line in lines if (text := _TIMES.sub("", line.text))] or lines
 
 
 def _best_run(lines: list[Line]) -> list[Line]:
@@ -46,16 +54,14 @@ def _best_run(lines: list[Line]) -> list[Line]:
 
 
 def _stanzas(lines: list[Line]) -> list[Stanza]:
-    """A stanza ends at a blank line, or where the markup parts two lines more than it usually does."""
-    steps = [distance(one.box, other.box) for one, other in pairwise(lines)]
-    usual = (
-        min(steps, default=0)
-        if steps.count(0) > len(steps) / 4
-        else Counter(steps or [0]).most_common(1)[0][0]
-    )
+    """A stanza ends where blank lines or the markup part two lines more than they usually do."""
+    steps = [(other.gap, distance(one.box, other.box)) for one, other in pairwise(lines)]
+    usual = Counter(steps).most_common(1)[0][0] if len(steps) > 4 else (0, 0)
+    if steps.count((0, 0)) > len(steps) / 5:
+        usual = (0, 0)
     stanzas = [lines[:1]]
-    for line, step in zip(lines[1:], steps, strict=True):
-        if line.gap or step > usual:
+    for line, (gap, climb) in zip(lines[1:], steps, strict=True):
+        if gap > usual[0] or climb > usual[1]:
             stanzas.append([])
         stanzas[-1].append(line)
     return stanzas

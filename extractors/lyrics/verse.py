@@ -13,7 +13,7 @@ ENOUGH = 6.0  # The weight of the least convincing verse: about six plain lines.
 SHORTEST_MEAN_LINE = 3.5  # Words. Lists of titles stay below it, and most songs are at twice that.
 
 _HINT_WEIGHT = {"lyrics": 2.0, "": 1.0, "other": 0.1, "translation": 1.0}
-_FACTUAL = re.compile(r"\w{2}[.:] \w|\d| [-–] ")
+_FACTUAL = re.compile(r"\w{2}[.:] \w|\d(?![\d:.]*\])| [-–] ")
 
 
 def weigh(lines: list[Line]) -> float:

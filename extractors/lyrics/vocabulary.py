@@ -12,6 +12,7 @@ LYRICS = (
     "lyrics?|letras?|paroles|songtexte?|songteksten|songtekst|liedtext|testo|testi|tekst[iy]?|texty?|versuri"
     "|dalsz[oö]veg|sanat|s[oö]zleri|l[aå]ttext|sangtekst|lirik|текст|слова|στίχοι|στιχοι|מילים|كلمات|متن"
     "|लिरिक्स|가사|歌詞|歌词|เนื้อเพลง|lời bài hát|loi bai hat"
+    "|laulus[oõ]nad|[zž]od[zž]iai|v[aā]rdi|besedilo|lletra|chords|akordy|cifra|аккорды"
 )
 
 SECTION = (

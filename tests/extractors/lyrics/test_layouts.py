@@ -23,6 +23,7 @@ from tests.support.songs import (
     THIRD,
     TITLE,
     breaks,
+    lrc,
     paragraphs,
     site_page,
 )
@@ -137,6 +138,16 @@ LAYOUTS = {
     ),
     "split with a continuation class": f"<div><div id='lyrics'>{breaks(OPENING)}</div>{WIDGET}"
     f"<div class='more-lyrics'>{breaks(ENDING)}</div></div>",
+    "split at two depths": f"<p class='lyrics'>{OPENING}</p><div><p class='lyrics'>{ENDING}</p></div>",
+    "a heading for each section": each_line("<div><div>{}</div></div>", "<div><h3>verse</h3>{}</div>"),
+    "double spacing": "<div>" + LYRICS.replace("\n", "<br><br>") + "</div>",
+    "breaks in pre": f"<pre>{BR}</pre>",
+    "table rows": "<table>" + each_line("<tr><td>{}</td></tr>", "{}<tr><td>&nbsp;</td></tr>") + "</table>",
+    "invented elements": each_line("<x-line>{}</x-line>", "<x-v>{}</x-v>").replace("rain", "<o:p>rain</o:p>"),
+    "a heading for its font": f"<h4>{BR}</h4>",
+    "text area": f"<textarea readonly>{LYRICS}</textarea>",
+    "misleading classes": f"<div class='has-sidebar no-ads'><div itemprop='description'>{BR}</div></div>",
+    "a timed copy below": f"<div>{BR}<br><br>[ti:{TITLE}]<br>{breaks(lrc(LYRICS))}</div>",
     "credits": f"<div><b>{TITLE}</b><br>Words and music by M. Vale<br><br>{BR}<br>"
     f"<br>Writer(s): Mira Vale<br>© Gull Music<br>"
     "Thanks to Sam for these lyrics</div>",

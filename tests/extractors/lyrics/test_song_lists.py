@@ -9,6 +9,8 @@ from extractors.lyrics.values import Song
     [
         ("Mira Vale - Salt", Song("Mira Vale", "Salt")),
         ("Mira Vale – Salt - Remastered 2009", Song("Mira Vale", "Salt - Remastered 2009")),
+        ("Mira Vale\xa0-\xa0Salt", Song("Mira Vale", "Salt")),
+        ("Mira Vale\tSalt\t\t1.855E+05 ms", Song("Mira Vale", "Salt", None, 185.5)),
         ("Wind, Rain & Tide - Salt, Again", Song("Wind, Rain & Tide", "Salt, Again")),
         ("Mira Vale\tSalt\tLow Tide\t3:05", Song("Mira Vale", "Salt", "Low Tide", 185)),
         ("Title;Artist;Length\nSalt;Mira Vale;03:05:00", Song("Mira Vale", "Salt", None, 185)),
@@ -17,11 +19,12 @@ from extractors.lyrics.values import Song
             Song("Mira Vale", "Salt", "Low Tide", 185),
         ),
         (
-            'Track URI,Track Name,Album Name,Artist Name(s),Duration (ms)\nx:1,"Salt, Again",Low Tide,Mira Vale;Jo Tern,185500',
+            "Track URI,Track Name,Album Name,Artist Name(s),Duration (ms)\n"
+            'x:1,"Salt, Again",Low Tide,Mira Vale;Jo Tern,185500',
             Song("Mira Vale;Jo Tern", "Salt, Again", "Low Tide", 185.5),
         ),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_lists_as_people_save_them(text, song):
     assert read_songs(f"{text}\n".encode()) == [song]

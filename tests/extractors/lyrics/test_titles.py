@@ -34,6 +34,8 @@ SAME = [
     ("Mira Vale", "Mira Vale", "Mira Vale - Mira Vale Lyrics"),
     ("Мира Вейл", "Соль", "Текст песни Мира Вейл — Соль"),
     ("Mira", "Spring Tide", "미라 (Mira) - 봄 물결 (Spring Tide) 가사"),
+    ("Mira Vale", "Salt", "Lyrics: Mira Vale’s Salt"),
+    ("Mira Vale", "Salt", "Salt full lyrics and video | Mira Vale"),
     ("!!?", "Salt", "!!? - Salt"),
 ]
 DIFFERENT = [

@@ -139,7 +139,8 @@ def test_an_instrumental_notice_is_no_text(notice):
 
 
 def test_an_instrumental_on_an_album_does_not_get_the_next_song():
-    songs = f"<h3>1. Salt</h3>{breaks(OTHER)}<h3>2. {TITLE}</h3><i>[instrumental]</i><h3>3. Tin</h3>{breaks(THIRD)}"
+    songs = f"<h3>1. Salt</h3>{breaks(OTHER)}<h3>2. {TITLE}</h3><i>[instrumental]</i>"
+    songs += f"<h3>3. Tin</h3>{breaks(THIRD)}"
     assert extract(f"<title>{ARTIST} - Low Tide</title><div>{songs}</div>").reason == "instrumental"
 
 
