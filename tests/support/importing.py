@@ -1,7 +1,5 @@
 """Running an import's two steps without workers."""
 
-import os
-import signal
 from collections import Counter
 
 from sqlalchemy import select
@@ -10,6 +8,8 @@ from uristore import entities, ranking
 from uristore.schema.base import metadata
 from workers.imports.files import find_files
 from workers.imports.finishing import finish
+from workers.imports.harvest import parse
+from workers.imports.parser import converter
 from workers.imports.reading import Checkpoint, Options, read_files
 from workers.imports.report import ImportReport
 
@@ -17,11 +17,11 @@ from workers.imports.report import ImportReport
 class InProcess:
     """Stands in for the pool where a test is not about it: a process takes a second to start."""
 
-    def __init__(self, task, lost):
-        self._task = task
+    def __init__(self, setup):
+        self._convert = converter(setup)
 
     def map(self, chunks):
-        return ((context, [self._task(context, records)]) for context, records in chunks)
+        return ((label, [parse(self._convert, origin, records)]) for label, origin, records in chunks)
 
     def close(self):
         pass
@@ -59,18 +59,3 @@ def erase(store):
         for table in metadata.tables.values():
             if table.name != "facts":
                 connection.execute(table.delete())
-
-
-def misbehave(harvest, _context, record):
-    """A parser for the pool's processes, which does as its record says."""
-    match record[1]:
-        case b"fail":
-            raise KeyError
-        case b"hang":
-            assert signal.setitimer(signal.ITIMER_PROF, 0.05)[0], "no timer was running"
-            sum(range(10**15))  # One call in C, which no Python handler could interrupt.
-        case b"crash":
-            os.kill(os.getpid(), signal.SIGKILL)
-        case b"print":
-            os.write(1, b"noise")
-    harvest.counts["read"] += 1

@@ -4,9 +4,8 @@ Each stage is safe to repeat, and yields the share of it that is done.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing
-from functools import partial
 from itertools import chain
 
 from msgspec import msgpack
@@ -21,11 +20,10 @@ from uristore.store import Store
 from uristore.subjects import Link, Name, name_rows
 from workers.imports import matching
 from workers.imports.deriving import derive
-from workers.imports.harvest import Batch, Parsed, lost, parse
-from workers.imports.origin import fits
-from workers.imports.pool import Pool
+from workers.imports.harvest import Batch, Parsed
+from workers.imports.origin import Origin, fits
+from workers.imports.pool import Pool, Setup
 from workers.imports.staged import EARLY, LATE, STAGED
-from workers.imports.subjects import from_identifiers
 
 ROWS_AT_ONCE = 100_000
 ITEMS_AT_ONCE = 2000
@@ -99,14 +97,14 @@ def _format_identifiers(store: Store, loader: Loader, counts: Counter[str]) -> S
         known = identifiers.every_formatter(connection)
         count = sum(map(len, known.values()))
         total = identifiers.count_unformatted(connection, count)
-    rounds: list[Mapping[str, str]] = [
+    rounds = [
         {name: urls[index] for name, urls in known.items() if index < len(urls)}
         for index in range(max(map(len, known.values()), default=0))
     ]
     items: list[tuple[str, int]] = []
     end: tuple[list[tuple[str, int]], list[Parsed]] = [], []
     batch, done = Batch(), 0
-    with closing(Pool(partial(parse, partial(from_identifiers, rounds)), lost)) as pool:
+    with closing(Pool(Setup("identifiers", formatters=rounds))) as pool:
         for keys, parsed in chain(pool.map(_unformatted(store, count)), [end]):
             batch.add(parsed)
             items += keys
@@ -120,14 +118,18 @@ def _format_identifiers(store: Store, loader: Loader, counts: Counter[str]) -> S
                 yield done / max(total, done)
 
 
-def _unformatted(store: Store, known: int) -> Iterator[tuple[list[tuple[str, int]], list[Record]]]:
+def _unformatted(store: Store, known: int) -> Iterator[tuple[list[tuple[str, int]], Origin, list[Record]]]:
     last = None
     while True:
         with store.read() as connection:
             items = identifiers.unformatted(connection, known, last, ITEMS_AT_ONCE)
         if not items:
             return
-        yield [(item.subject, item.digest) for item in items], list(enumerate(map(msgpack.encode, items)))
+        yield (
+            [(item.subject, item.digest) for item in items],
+            Origin(),
+            list(enumerate(map(msgpack.encode, items))),
+        )
         last = items[-1]
 
 

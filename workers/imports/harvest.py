@@ -3,7 +3,6 @@
 import signal
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 from msgspec import Struct, msgpack
 
@@ -11,15 +10,15 @@ from extractors.datasets.records import Damage, Record
 from uristore.endorsements import CitedPages
 from uristore.rows import Row
 from uristore.staging import decode_rows
+from workers.imports.origin import Origin
 from workers.imports.sieve import hash_keys
+from workers.imports.staged import BY_NAME
 
 RECORD_SECONDS = 15  # Of processor time. The largest page that is let in takes a few.
 LONGEST_REASON = 200
 # A commit takes about 200 MB of memory at either limit.
 BATCH_ROWS = 400_000
 BATCH_BYTES = 64 * 2**20
-
-C = TypeVar("C")
 
 
 class Harvest:
@@ -33,7 +32,7 @@ class Harvest:
 class Parsed(Struct):
     """A harvest, packed for the pipe."""
 
-    rows: dict[type[Row], bytes] = {}
+    rows: dict[str, bytes] = {}
     counts: dict[str, int] = {}
     touched: bytes = b""
     damage: list[Damage] = []
@@ -50,8 +49,8 @@ class Batch:
     def add(self, results: Iterable[Parsed]) -> None:
         for parsed in results:
             self.touched += parsed.touched
-            for kind, packed in parsed.rows.items():
-                self.rows[kind] += decode_rows(kind, packed)
+            for name, packed in parsed.rows.items():
+                self.rows[BY_NAME[name]] += decode_rows(BY_NAME[name], packed)
                 self._bytes += len(packed)
 
     @property
@@ -59,25 +58,24 @@ class Batch:
         return self._bytes >= BATCH_BYTES or sum(map(len, self.rows.values())) >= BATCH_ROWS
 
 
-def parse(convert: Callable[[Harvest, C, Record], None], context: C, records: list[Record]) -> Parsed:
+Convert = Callable[[Harvest, Origin, Record], None]
+
+
+def parse(convert: Convert, origin: Origin, records: list[Record]) -> Parsed:
     """For a pool's process. The timer's signal kills it, which also stops a parser that hangs in C."""
     harvest, damage = Harvest(), []
     for record in records:
         signal.setitimer(signal.ITIMER_PROF, RECORD_SECONDS)
         try:
-            convert(harvest, context, record)
+            convert(harvest, origin, record)
         except Exception as error:
             damage.append(Damage(record[0], _explain(error)))
     signal.setitimer(signal.ITIMER_PROF, 0)
     by_kind: defaultdict[type[Row], list[Row]] = defaultdict(list)
     for row in [*harvest.rows, CitedPages.of(harvest.cited)] if harvest.cited else harvest.rows:
         by_kind[type(row)].append(row)
-    packed = {kind: msgpack.encode(rows) for kind, rows in by_kind.items()}
+    packed = {kind.__name__: msgpack.encode(rows) for kind, rows in by_kind.items()}
     return Parsed(packed, dict(harvest.counts), hash_keys(harvest.touched), damage)
-
-
-def lost(place: int) -> Parsed:
-    return Parsed(damage=[Damage(place, "the record hangs or crashes the parser")])
 
 
 def _explain(error: Exception) -> str:

@@ -28,12 +28,10 @@ def _anchor_texts(key: str) -> tuple[str, ...]:
 EVIDENCE_KEYS: Mapping[str, Callable[[str], tuple[str, ...]]] = {"bookmarks": _tags, "warc": _anchor_texts}
 
 
-def known_keys(store: Store, kind: str) -> Sieve:
+def known_keys(store: Store, kind: str) -> bytes:
     keys_of = EVIDENCE_KEYS[kind]
     with store.read() as connection:
-        return Sieve(
-            hash_keys(key for name, _ in naming.every_name(connection) for key in keys_of(name) if key)
-        )
+        return hash_keys(key for name, _ in naming.every_name(connection) for key in keys_of(name) if key)
 
 
 def subjects_named(connection: Connection, kind: str, keys: Sieve) -> list[str]:

@@ -11,13 +11,13 @@ LONGEST_KEY = 500  # Bytes. With a URI it must fit into an entry of a PostgreSQL
 
 
 class Origin(Struct, frozen=True):
-    name: str
-    format: str
-    seen: int  # When the file was written. Unlike the time of the import, it is the same when repeated.
-    lang: str  # Empty where neither the user nor the file names one.
-    edition: Edition
-    legend: str
-    encoding: str
+    name: str = ""
+    format: str = ""
+    seen: int = 0  # When the file was written. Unlike the time of the import, it is the same when repeated.
+    lang: str = ""  # Empty where neither the user nor the file names one.
+    edition: Edition = Edition("", frozenset())
+    legend: str = ""
+    encoding: str = ""
 
 
 def read_origin(file: File, found: Format, head: bytes, lang: str | None) -> Origin:

@@ -4,7 +4,6 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -20,12 +19,11 @@ from extractors.errors import InputError
 from uristore import endorsements
 from uristore.staging import Loader
 from uristore.store import Store
-from workers.imports import pages, subjects
 from workers.imports.files import File, examine, open_file
-from workers.imports.harvest import Batch, Harvest, Parsed, lost, parse
-from workers.imports.matching import known_keys
+from workers.imports.harvest import Batch, Parsed
+from workers.imports.matching import EVIDENCE_KEYS, known_keys
 from workers.imports.origin import Origin, read_origin
-from workers.imports.pool import Pool
+from workers.imports.pool import Pool, Setup
 from workers.imports.report import ImportReport
 from workers.imports.staged import STAGED
 from workers.plan import to_json
@@ -36,7 +34,6 @@ CHUNK_RECORDS = 5000
 TICK_SECONDS = 0.5  # Between reports of progress, which is also when a cancellation is noticed.
 REDONE_SHARE = 0.05  # Of the time so far, at most, is lost to a kill. Larger commits load faster.
 
-Convert = Callable[[Harvest, Origin, Record], None]
 Advance = Callable[[Connection, int, str], None]  # Stores the bytes read and the checkpoint.
 
 
@@ -58,7 +55,7 @@ class Checkpoint(Struct):
 
 
 class Chunk(Struct):
-    origin: Origin
+    name: str
     unit: str
     file: int
     restart: Restart | None
@@ -80,7 +77,8 @@ def read_files(store: Store, job: int, options: Options, at: Checkpoint, advance
             advance(connection, position, checkpoint := to_json(at))
         return checkpoint
 
-    with closing(Pool(partial(_parse, _converter(store, options)), lost)) as pool:
+    known = known_keys(store, options.kind) if options.kind in EVIDENCE_KEYS else b""
+    with closing(Pool(Setup(options.kind, options.extractor, known))) as pool:
         for chunk, results in pool.map(_chunks(options, at.file, at.restart, at.chunks)):
             batch.add(results)
             _note(at, chunk, results)
@@ -97,28 +95,9 @@ def read_files(store: Store, job: int, options: Options, at: Checkpoint, advance
     return at
 
 
-def _converter(store: Store, options: Options) -> Convert:
-    if options.kind == "warc":
-        return partial(pages.from_warc, known_keys(store, "warc"), options.extractor)
-    if options.kind == "bookmarks":
-        return partial(pages.from_bookmarks, known_keys(store, "bookmarks"))
-    return {
-        "entities": subjects.from_list,
-        "wikipedia": subjects.from_wikipedia,
-        "dbpedia": subjects.from_dbpedia,
-        "wikidata": subjects.from_wikidata,
-        "cdx": pages.from_cdx,
-        "documents": pages.from_documents,
-    }[options.kind]
-
-
-def _parse(convert: Convert, chunk: Chunk, records: list[Record]) -> Parsed:
-    return parse(convert, chunk.origin, records)
-
-
 def _chunks(
     options: Options, first: int, restart: Restart | None, done: int
-) -> Iterator[tuple[Chunk, list[Record]]]:
+) -> Iterator[tuple[Chunk, Origin, list[Record]]]:
     before = sum(file.size for file in options.files[:first])
     for index, file in islice(enumerate(options.files), first, None):
         found, head = examine(file, options.kind)
@@ -130,7 +109,8 @@ def _chunks(
             for records, damage, reached in islice(_cut(found.split(blocks)), done, None):
                 restart, done = (reached, 0) if reached else (restart, done + 1)
                 position = before + stream.tell()
-                yield Chunk(origin, found.unit, index, restart, done, position, len(records), damage), records
+                chunk = Chunk(file.name, found.unit, index, restart, done, position, len(records), damage)
+                yield chunk, origin, records
         before, restart, done = before + file.size, None, 0
 
 
@@ -160,4 +140,4 @@ def _note(at: Checkpoint, chunk: Chunk, results: list[Parsed]) -> None:
         damage += parsed.damage
     at.report.records += chunk.records
     at.report.counts = dict(counts)
-    at.report.add_damage(chunk.origin.name, chunk.unit, damage)
+    at.report.add_damage(chunk.name, chunk.unit, damage)

@@ -1,9 +1,10 @@
-"""The rows that a large import stages, in the order in which its finishing step needs them."""
+"""The rows that imports write, and the order in which the finishing step needs those that are staged."""
 
 from uristore.captures import YearCapture
-from uristore.endorsements import Anchor, Bookmarking
-from uristore.identifiers import Identifiers
-from uristore.naming import MentionedSubject, PendingRedirect, Sitelinks, TypedSubject
+from uristore.documents import StoredDocument
+from uristore.endorsements import Anchor, Bookmarking, CitedPages, LinkingPage
+from uristore.identifiers import DumpedFormatter, Identifiers
+from uristore.naming import ListedName, MentionedSubject, PendingRedirect, Sitelinks, TypedSubject
 from uristore.rows import Row
 from uristore.subjects import Link, Name, Subject
 from uristore.votes import Vote
@@ -12,3 +13,5 @@ EARLY: list[type[Row]] = [Subject, MentionedSubject, TypedSubject, PendingRedire
 # Redirects, sitelinks and identifiers add to some of these, so they are merged afterwards, and only once.
 LATE: list[type[Row]] = [Link, Name, Vote, YearCapture, Bookmarking, Anchor]
 STAGED = EARLY + LATE
+DIRECT: list[type[Row]] = [StoredDocument, LinkingPage, CitedPages, DumpedFormatter, ListedName]
+BY_NAME = {kind.__name__: kind for kind in STAGED + DIRECT}

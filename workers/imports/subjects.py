@@ -1,6 +1,5 @@
 """The rows that lists, Wikipedia, DBpedia and Wikidata give: entities, their names and their own links."""
 
-from collections.abc import Mapping
 
 from msgspec import msgpack
 
@@ -78,17 +77,16 @@ def from_wikidata(harvest: Harvest, origin: Origin, record: Record) -> None:
             harvest.counts["formatters"] += 1
 
 
-def from_identifiers(
-    formatters: list[Mapping[str, str]], harvest: Harvest, _: object, record: Record
-) -> None:
-    """`formatters` has the first formatter of each property, then the second of those with two, and so on."""
+def from_identifiers(formatters: list[dict[str, str]], harvest: Harvest, _: Origin, record: Record) -> None:
     item = _decode_identifiers(record[1])
     lang, fields = _decode_claims(item.claims)
     claims = [Claim(*claim) for claim in fields]
     if waiting := sum(not formatters or claim.property not in formatters[0] for claim in claims):
         harvest.counts["identifiers that wait for a formatter"] += waiting
     for some in formatters:
-        harvest.rows += wikidata_votes(item.subject, indirect_links(claims, some, lang), item.seen)
+        links = indirect_links(claims, some, lang)
+        harvest.rows += wikidata_votes(item.subject, links, item.seen)
+        harvest.counts["links from identifiers"] += len(links)
 
 
 def _add_item(harvest: Harvest, item: Item, lang: str, seen: int) -> None:

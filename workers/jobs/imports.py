@@ -28,6 +28,7 @@ from workers.workspace import Workspace
 READ = "read"
 FINISH_SIZE = 100  # The finishing step counts in percent.
 DERIVING_SHARE = 80  # The rest is for the search index and the statistics.
+RECOUNTED_SHARE = 0.01  # An import smaller than this share of the URIs leaves the statistics marked stale.
 
 T = TypeVar("T")
 
@@ -95,7 +96,10 @@ async def conclude(context: Context, options: Options, _: None) -> Outcome:
                 due = time.monotonic() + TICK_SECONDS
         if options.kind in ("warc", "documents"):
             workspace.index.catch_up()
-        if statistics.statistics(workspace.store).stale:
+        with workspace.store.read() as connection:
+            added = counts.total() + sum(next(results(connection, context.job.id)).counts.values())
+        kept = statistics.statistics(workspace.store)
+        if kept.stale and added >= RECOUNTED_SHARE * kept.uris:
             statistics.refresh(workspace.store)
 
     await _in_thread(context, work)
