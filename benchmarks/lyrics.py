@@ -14,10 +14,12 @@ from statistics import fmean
 from benchmarks.common import PEERS, ROOT, SHARED, print_table, read_scale
 from entrawl.api.song import Songs
 from entrawl.demo.web import Web
+from extractors.lyrics.classes import read_class
 from extractors.lyrics.consensus import find_consensus
 from extractors.lyrics.extract import extract_lyrics
 from extractors.lyrics.fingerprint import cluster
 from extractors.lyrics.roles import role
+from extractors.lyrics.titles import song_names
 from extractors.lyrics.values import Version
 from extractors.page import Page
 from tests.support.commands import Commands
@@ -41,7 +43,8 @@ def extraction():
     pages = list(saved_pages(SHARED))
     times = []
     for _ in range(PASSES):
-        role.cache_clear()  # No pass may gain from having seen the lines before.
+        for cached in (role, read_class, song_names):
+            cached.cache_clear()  # No pass may gain from having seen the pages before.
         start = time.process_time()
         ours = {
             row["id"]: extract_lyrics(Page(body), row["artist"], row["title"]).lyrics

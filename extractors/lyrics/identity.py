@@ -14,6 +14,7 @@ from extractors.lyrics.titles import Names, key, spelling
 from extractors.page import Page
 
 BYLINE_REACH = 4  # Lines between a song's title and its artist.
+OPENING = 24  # Lines that show whether a section is a song.
 MOST_MENTIONS = 200  # Lines that are checked for being the title.
 
 _DURATION = re.compile(r"\s\(?\d{1,2}:\d\d\)?$")
@@ -132,7 +133,7 @@ def _may_be_title(line: Line) -> bool:
 
 
 def _opens_with_verse(lines: list[Line]) -> bool:
-    return any(is_just_below(block, -1) for block in read_blocks(lines))
+    return any(is_just_below(block, -1) for block in read_blocks(lines[:OPENING]))
 
 
 def is_just_below(block: Block, position: int) -> bool:
