@@ -8,7 +8,7 @@ from ada_url import join_url
 from extractors.document.text import one_line
 from extractors.page import Page
 
-# An address, or a path from the root, that the URL standard leaves as it is. Most links are, and need no parser.
+# Most links are an address, or a path from the root, that the URL standard leaves as it is.
 PLAIN = re.compile(
     r"(https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)?+"
     r"(?:/(?![./])[\w.~(),:@!$*+=&-]*+)++(?:\?[\w.~=&%+-]*+)?(?:#[\w-]*+)?",

@@ -25,6 +25,7 @@ from extractors.document.wholes import WHOLE_DEPTHS, read_menu, read_preformatte
 
 LONGEST_CELL = 400  # Characters. A row with a longer cell lays out a page, and is not one line of data.
 LABELLED_PARTS = 4  # Inline elements describe a short block (a date, a byline), but not a paragraph.
+LINK_PARTS = 100  # Of a link that are measured. Bounds the work on links within links.
 LONGEST_LABEL = 600  # Characters. Bounds the work on endless wrappers.
 LONGEST_CLASSES = 80  # Characters. What follows is mostly styling.
 UNDISPLAYED = re.compile(r"display: ?none")
@@ -97,11 +98,10 @@ class Outline:
 
     def _end_block(self) -> None:
         text = "".join(self._parts)
-        text = (
-            "\n".join(filter(None, map(one_line, text.split(NEW_LINE))))
-            if NEW_LINE in text
-            else one_line(text)
-        )
+        if NEW_LINE in text:
+            text = "\n".join(filter(None, map(one_line, text.split(NEW_LINE))))
+        else:
+            text = one_line(text)
         if text:
             self._add(text, self._label, (self._linked, self._stressed, len(self._parts), self._images, 0))
             self._images = 0
@@ -132,15 +132,15 @@ class Outline:
     def _leave_inline(self, node: LexborNode, tag: int, held: int) -> None:
         parts = self._parts
         if tag == LINK:
-            self._linked += len("".join(parts[held:]).strip())
+            self._linked += len("".join(parts[held : held + LINK_PARTS]).strip())
         elif tag in STRESSES:
             self._stressed += len(parts[-1])
             return
-        if held < LABELLED_PARTS and (name := node.attrs.get("class")):
+        if held < LABELLED_PARTS and len(self._label) < LONGEST_LABEL and (name := node.attrs.get("class")):
             self._label += f" {name[:LONGEST_CLASSES]}"
         # Style sheets set neighbouring links and spans apart, but editors also cut words into spans.
         if parts[-1][-1:].isalnum() and (following := node.next) and following.tag_id in (LINK, SPAN):
-            start = following.text()[:1]
+            start = _first_character(following)
             if start.isupper() or start.isdigit() or start in CURRENCIES or (tag == LINK and start.isalpha()):
                 parts.append(" ")
 
@@ -189,3 +189,9 @@ class Outline:
         del self.counts[first * width :]
         self._add(" | ".join([*cells, *filled]).strip(), label, counts)
         return True
+
+
+def _first_character(node: LexborNode) -> str:
+    while child := node.first_child:
+        node = child
+    return (node.text_content or "")[:1]

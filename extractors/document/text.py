@@ -12,5 +12,8 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    line = " ".join(text.split())
+    line = text.strip()
+    if line.isprintable() and "  " not in line:  # No white space but the space counts as printable.
+        return line
+    line = " ".join(line.split())
     return line if line.isprintable() else " ".join(printable(line).split())

@@ -11,6 +11,8 @@ FOOTER, LIST, NAV = tag_ids("footer ul nav")
 # How deep in the page each tag is tried. A deep <footer> belongs to a post or a quotation, and trying the
 # others at any depth would take quadratic time.
 WHOLE_DEPTHS = {FOOTER: 4, LIST: 100, NAV: 100} | dict.fromkeys(PREFORMATTED, sys.maxsize)
+# Left unclosed, either one holds the rest of the page.
+SIGNS_OF_TEXT = {FOOTER: "h1, main, article", NAV: "h1, main, article, p + p"}
 LONGEST_LINK = 40  # Characters, on average, in a menu.
 LINES_PER_LINK = 1.25  # A few entries of a menu are no links.
 
@@ -18,7 +20,7 @@ LINES_PER_LINK = 1.25  # A few entries of a menu are no links.
 def read_menu(node: LexborNode, tag: int) -> str | None:
     """The entries of a list of links, nothing for the site's frame, or None if the element is neither."""
     if tag != LIST:
-        return None if node.css_first("h1, main, article") else ""  # Left unclosed, it holds the page.
+        return None if node.css_first(SIGNS_OF_TEXT[tag]) else ""
     links = len(node.css("a"))
     if links < 2:
         return None

@@ -171,6 +171,12 @@ def test_deep_and_long_pages_are_read_whole():
     assert read("<span class=a>" * 20_000 + STORY[0]).text == STORY[0]
 
 
+def test_a_page_of_links_stays_a_list():
+    assert (
+        read("<ul><li><a href=a>Ilse  Varga</a><li><a href=b>Tomas</a></ul>").text == "- Ilse Varga\n- Tomas"
+    )
+
+
 def test_any_soup_of_tags_is_read_and_left_unchanged():
     names = "a b br div h1 li nav p pre span svg table td template title tr ul"
     pieces = [form.format(name) for name in names.split() for form in ("<{}>", "</{}>", "<{} class id=x>")]

@@ -22,6 +22,7 @@ def outline(html):
         ("<pre><div>a</div><div>  b</div></pre>", ["a\n  b"]),
         ("<table><tr><td><p>a<p>b<td>c</table>", ["a", "b", "c"]),
         ("<nav><a href=a>Home</a></nav>text", ["text"]),
+        ("<nav><a href=a>Home</a><p>one<p>two", ["Home", "one", "two"]),
     ],
 )
 def test_blocks(html, blocks):
