@@ -62,6 +62,7 @@ class Evidence:
         text = ""
         mentions: dict[int, list[Mention]] = {}
         for page in documents.by_id(self._connection, filter(None, [passage.document])).values():
+            passage.url, passage.title = passage.url or page.url, passage.title or page.title
             # Many pages open with their title, which need not be shown twice.
             text = page.text if page.text.startswith(page.title) else page_text(page.title, page.text)
             for mention in next(self._reader.mentions([text])):

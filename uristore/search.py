@@ -68,6 +68,15 @@ class SearchIndex:
         query = query_for(phrases, year, prefer)
         return self._repairing(lambda: self._search(query, [*phrases, prefer], limit))
 
+    def count_each(self, queries: Sequence[tuple[Sequence[str], int]]) -> list[tuple[int, list[int]]]:
+        """For each list of phrases and limit, the number of documents and the ids of the best."""
+
+        def count() -> list[tuple[int, list[int]]]:
+            searcher = self._current()
+            return [best(searcher, query_for(phrases, None, ""), limit) for phrases, limit in queries]
+
+        return self._repairing(count)
+
     def catch_up(self) -> int:
         """Indexes what is new in the store, and returns the number of documents."""
         return self._repairing(lambda: self._current().num_docs)

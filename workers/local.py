@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from crawler.sources.base import Engine, Hit, Query, Results
@@ -31,12 +32,20 @@ class Local(Engine):
         self.index = index
 
     async def search(self, client: Client, query: Query, limit: int) -> Results:
-        phrases = [*query.phrases, *loose_words(" ".join(query.words))]
-        found = await asyncio.to_thread(self.index.search, phrases, query.year, limit)
+        found = await asyncio.to_thread(self.index.search, _phrases(query), query.year, limit)
         hits = [
             Hit(hit.url, hit.title, hit.snippet, _timestamp(hit.date), hit.document) for hit in found.hits
         ]
         return Results(hits, found.total)
+
+    async def count_each(self, queries: Sequence[tuple[Query, int]]) -> list[tuple[int, list[int]]]:
+        """For each query and limit, the number of hits and the best documents, with no snippet to cut."""
+        asked = [(_phrases(query), limit) for query, limit in queries]
+        return await asyncio.to_thread(self.index.count_each, asked)
+
+
+def _phrases(query: Query) -> list[str]:
+    return [*query.phrases, *loose_words(" ".join(query.words))]
 
 
 def _timestamp(date: str | None) -> str | None:

@@ -84,6 +84,9 @@ def test_each_method_gives_the_counts_worked_out_on_paper(entrawl, database_url,
         assert next(shallow.results()).counts["jazz"] == 4
         assert api.heat_map(jobs["dm"].id, 1, 1)[0].heat == [1, 0.8]
         assert [one.text for one in api.snippets("cedar", "ROCK", jobs["dm"].id)] == CORPUS[2:]
+        assert {(one.url, one.text) for one in api.snippets("Cedar", "rock", jobs["pcm"].id)} == {
+            (f"http://x.example/{n}", CORPUS[n]) for n in (2, 3)
+        }
         assert [run.id for run in api.runs()] == [4, 3, 2, 1]
     for run, (method, (_, counts)) in enumerate(ON_PAPER.items(), 1):
         rows = list(
@@ -123,7 +126,7 @@ def test_a_web_engine_gives_the_same_counts_and_keeps_them_apart(entrawl, monkey
 
 
 def test_an_unanswered_query_is_no_count_of_zero(entrawl, tmp_path):
-    refused, text = {'"Cedar"'}, "<p>Ash and Cedar play jazz.</p>"
+    refused, text = {'"Cedar"'}, "<title>Gigs</title><p>Ash and Cedar play jazz.</p>"
 
     async def engine(request):
         if request.query["q"] in refused or "all" in refused:
@@ -143,6 +146,8 @@ def test_an_unanswered_query_is_no_count_of_zero(entrawl, tmp_path):
         assert cedar["problems"] == ["searxng: http_400"]
         refused.clear()
         assert entrawl.json("retry", 1)[2]["counts"] == {"jazz": 2, "rock": 0}
+        with Cooccurrences() as api:
+            assert [(one.url, one.title) for one in api.snippets("Ash", "jazz")] == [(page, "Gigs")]
         refused.add("all")
         assert entrawl.json(*command, "--refresh", status=1)[0]["counts"] == {"jazz": None, "rock": None}
 

@@ -17,6 +17,7 @@ from extractors.uris import unify
 from extractors.words import words
 from uristore.cooccurrence import document_ids
 from workers.context import Context
+from workers.local import Local
 from workers.plan import Outcome
 from workers.visiting import Visit, visit
 
@@ -36,7 +37,7 @@ class Options(Struct):
 class Text(Struct, frozen=True, array_like=True, gc=False):
     """What a method reads of a hit: a stored document, or else the snippet."""
 
-    url: str
+    url: str = ""  # Where this or the title is empty, the document's serves.
     title: str = ""
     snippet: str = ""
     document: int | None = None
@@ -55,6 +56,8 @@ class Found(Struct, array_like=True, gc=False):
 async def ask(context: Context, options: Options, questions: list[Question]) -> Outcome:
     if not isinstance(engine := context.sources[options.flags.engine], Engine):
         raise EntrawlError(f"{options.flags.engine} is no search engine here; check the workers' settings")
+    if isinstance(engine, Local) and options.flags.method == "pcm":
+        return Outcome(await _count_locally(options, engine, questions))
     found: list[Found] = []
     trouble = outage = None
     for question in questions:
@@ -75,6 +78,19 @@ async def ask(context: Context, options: Options, questions: list[Question]) -> 
     )
 
 
+async def _count_locally(options: Options, local: Local, questions: list[Question]) -> list[Found]:
+    """Few of these counts' snippets are ever shown, so they are cut on request."""
+    queries = [(Query(one.phrases, one.words), _shown(options, one)) for one in questions]
+    return [
+        Found(one.term, one.other, True, texts=[Text(document=number) for number in best], total=total)
+        for one, (total, best) in zip(questions, await local.count_each(queries), strict=True)
+    ]
+
+
+def _shown(options: Options, question: Question) -> int:
+    return 1 if question.other in range(len(options.vocabulary.instances)) else SHOWN
+
+
 async def _answer(
     context: Context, options: Options, engine: Engine, question: Question
 ) -> tuple[Found, Failure | None]:
@@ -87,7 +103,7 @@ async def _answer(
             Failure("unsearchable", f"{engine.name} ignores a name that has no letter or digit")
         )
     if question.other is not None:
-        results = await engine.search(context.client, query, 1 if question.other < instances else SHOWN)
+        results = await engine.search(context.client, query, _shown(options, question))
         if results.total is None:
             raise SourceError(Failure("bad_reply", f"{engine.name} gave no hit count"))
         hits, found.total = results.hits, results.total
@@ -111,14 +127,19 @@ async def _best_hits(context: Context, engine: Engine, query: Query, flags: Flag
     first = hits = (await engine.search(context.client, query, limit)).hits
     if flags.method != "weighted":
         return first
-    distinct = distinct_snippets([hit.snippet for hit in hits], flags.top_k)
+    distinct = await _distinct(hits, flags.top_k)
     for times in DEEPER:
         if len(hits) < limit or 2 * len(distinct) > flags.top_k:
             break
         limit = times * flags.top_k
         hits = (await engine.search(context.client, query, limit)).hits
-        distinct = distinct_snippets([hit.snippet for hit in hits], flags.top_k)
+        distinct = await _distinct(hits, flags.top_k)
     return list(dict.fromkeys([*first, *(hits[place] for place in distinct)]))
+
+
+async def _distinct(hits: list[Hit], limit: int) -> list[int]:
+    """Off the event loop: every pair is compared, which takes seconds at a large --top-k."""
+    return await asyncio.to_thread(distinct_snippets, [hit.snippet for hit in hits], limit)
 
 
 async def _pages(context: Context, hits: list[Hit], extractor: Extractor) -> tuple[list[Text], list[Failure]]:
