@@ -73,6 +73,16 @@ def of_uri(connection: Connection, uri: str) -> dict[int, StoredDocument]:
     return _select(connection, documents.c.uri == uri)
 
 
+def versions(connection: Connection, uri: str) -> dict[int, str | None]:
+    """The date of each document of a URI, by id, oldest first. An edited page often keeps its date."""
+    query = select(documents.c.id, documents.c.date).where(documents.c.uri == uri)
+    return dict(connection.execute(query.order_by(documents.c.date.nulls_first(), documents.c.id)).all())
+
+
+def latest(connection: Connection, uri: str) -> StoredDocument | None:
+    return next(iter(by_id(connection, list(versions(connection, uri))[-1:]).values()), None)
+
+
 def any_imported(connection: Connection) -> bool:
     return connection.scalar(select(documents.c.id).where(documents.c.file.is_not(None)).limit(1)) is not None
 

@@ -47,9 +47,8 @@ async def visit(context: Context, uri: Uri, extractor: Extractor, url: str | Non
 
 async def visit_archives(context: Context, uri: Uri, extractor: Extractor) -> Visit:
     """Read the latest copy in the first of the job's archives that has one, the user's own before others."""
-    if LOCAL in context.sources and (copies := await context.store.read(documents.of_uri, uri.key)):
-        latest = max(copies.values(), key=lambda copy: copy.date or "")
-        return Visit([], Document(latest.title, latest.text, None, ""), latest.digest)
+    if copy := await stored_copy(context, uri):
+        return Visit([], Document(copy.title, copy.text, None, ""), copy.digest)
     failure = Failure("not_archived", "none of the chosen archives has it")
     for archive in context.sources.values():
         try:
@@ -58,6 +57,11 @@ async def visit_archives(context: Context, uri: Uri, extractor: Extractor) -> Vi
         except SourceError as error:
             failure = error.failure
     return Visit([], failure=failure)
+
+
+async def stored_copy(context: Context, uri: Uri) -> StoredDocument | None:
+    """The latest, if the job may use the collection."""
+    return await context.store.read(documents.latest, uri.key) if LOCAL in context.sources else None
 
 
 async def _read(context: Context, uri: Uri, reply: Reply, extractor: Extractor) -> Visit:

@@ -30,5 +30,4 @@ class Documents(Base):
         if not (uri := unify(with_scheme(url))):
             return {}
         with self._workspace.store.read() as connection:
-            found = documents.of_uri(connection, uri.key)
-        return dict(sorted(((n, page.date) for n, page in found.items()), key=lambda pair: pair[1] or ""))
+            return documents.versions(connection, uri.key)

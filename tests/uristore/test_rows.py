@@ -85,3 +85,13 @@ def test_each_capture_is_a_document_but_an_unchanged_live_page_is_one(store):
         ("2004", None, "Löwen"),
         ("2005", "a", "Löwen"),
     ]
+
+
+def test_of_two_copies_with_one_date_the_later_stored_is_the_latest(store):
+    uri = unify("https://zoo.example/")
+    copies = [("first", "2005"), ("edited", "2005"), ("undated", None), ("old", "2004")]
+    with store.write() as connection:
+        assert documents.latest(connection, uri.key) is None
+        save(connection, [StoredDocument.of(uri, "Zoo", *copy) for copy in copies])
+        assert list(documents.versions(connection, uri.key).values()) == [None, "2004", "2005", "2005"]
+        assert documents.latest(connection, uri.key).text == "edited"

@@ -48,11 +48,11 @@ def browse(
 
 @routes.add("GET", "/stored")
 def stored(api: Entrawl, url: str, year: Year | None = None) -> web.Response:
-    """The text that a page had in that year, or else the nearest that is stored."""
+    """The text that a page had in that year, or else the nearest that is stored. Of several, the latest."""
     dates = api.versions(url)
     distance = {number: abs(int((date or "0")[:4]) - (year or 9999)) for number, date in dates.items()}
     missing = f"no text of {url} is stored; `entrawl crawl` fetches a page, `entrawl import warc` reads yours"
-    nearest = found(min(distance, key=distance.__getitem__, default=None), missing)
+    nearest = found(min(reversed(distance), key=distance.__getitem__, default=None), missing)
     return redirect(f"/documents/{nearest}")
 
 

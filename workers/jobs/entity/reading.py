@@ -9,7 +9,7 @@ from crawler.sources.base import Archive, Engine
 from crawler.sources.registry import LOCAL
 from extractors.aboutness import LONGEST_TEXT
 from extractors.uris import Uri
-from uristore import documents, entities
+from uristore import entities
 from uristore.captures import Reading
 from uristore.ranking import RankedUri, ranked
 from uristore.related import PageNames, mention_rows
@@ -18,7 +18,7 @@ from workers.context import Context
 from workers.jobs.entity.values import DATE, Finding, Options, ToRead, is_confined, paced
 from workers.plan import Outcome, Part
 from workers.tasks.entities import Assessment, Text, assess
-from workers.visiting import visit
+from workers.visiting import stored_copy, visit
 
 # Sources in which a person said that the page is about the entity.
 EDITED = frozenset({"wikidata", "wikipedia", "user"})
@@ -60,8 +60,7 @@ async def _read(
         rows = page.rows
         if document := page.document:
             return rows, Text(uri, document.title, document.text[:LONGEST_TEXT], _year(document.date))
-    if LOCAL in context.sources and (copies := await context.store.read(documents.of_uri, uri.key)):
-        copy = max(copies.values(), key=lambda copy: copy.date or "")
+    if copy := await stored_copy(context, uri):
         return rows, Text(uri, copy.title, copy.text[:LONGEST_TEXT], _year(copy.date))
     return rows, None
 
