@@ -1,6 +1,5 @@
 """The rows that lists, Wikipedia, DBpedia and Wikidata give: entities, their names and their own links."""
 
-
 from msgspec import msgpack
 
 from extractors.datasets import dbpedia, wikidata, wikipedia
