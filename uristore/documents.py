@@ -6,11 +6,13 @@ from typing import Self
 
 from sqlalchemy import ColumnElement, Connection, select
 
+from extractors.batches import batched
 from extractors.packing import pack, unpack
 from extractors.uris import Uri
 from uristore.rows import Changes, Columns, Row
 from uristore.schema.pages import documents
 from uristore.store import lock
+from uristore.subjects import KEYS_IN_QUERY
 
 
 class StoredDocument(Row):
@@ -61,7 +63,10 @@ class StoredDocument(Row):
 
 
 def by_id(connection: Connection, ids: Iterable[int]) -> dict[int, StoredDocument]:
-    return _select(connection, documents.c.id.in_(list(ids)))
+    found: dict[int, StoredDocument] = {}
+    for batch in batched(ids, KEYS_IN_QUERY):
+        found |= _select(connection, documents.c.id.in_(batch))
+    return found
 
 
 def by_digest(connection: Connection, digests: Iterable[str]) -> dict[str, StoredDocument]:

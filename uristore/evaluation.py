@@ -9,6 +9,7 @@ from zlib import crc32
 from msgspec import Struct
 from sqlalchemy import Connection, exists, func, select
 
+from extractors.batches import batched
 from extractors.uris import unify
 from uristore import summaries
 from uristore.ballots import Ballot, read_ballots
@@ -120,8 +121,7 @@ def sample(connection: Connection, engine: str, size: int) -> list[Entity]:
         execution_options={"yield_per": BATCH},
     )
     drawn = nsmallest(size, keys, key=lambda key: crc32(key.encode()))
-    pages = (of_subjects(connection, drawn[at : at + BATCH]) for at in range(0, len(drawn), BATCH))
-    return [entity for page in pages for entity in page.values()]
+    return [entity for batch in batched(drawn, BATCH) for entity in of_subjects(connection, batch).values()]
 
 
 def agreement(connection: Connection, entity: Entity, engine: str, urls: Iterable[str]) -> Agreement:

@@ -1,11 +1,12 @@
 """The entities that occur in the pages read for an entity."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 from sqlalchemy import Connection, func, select
 
+from extractors.batches import batched
 from extractors.cooccurrence.spotting import is_whole_name, possible_names
 from extractors.mentions import Matcher
 from extractors.names import name_key
@@ -93,7 +94,7 @@ def related(connection: Connection, key: str, year: int | None = None, limit: in
 def known_aliases(connection: Connection, titles: Sequence[str]) -> dict[str, list[str]]:
     """The other names of those titles that belong to just one known entity."""
     bearers: defaultdict[str, set[entities.Entity]] = defaultdict(set)
-    for chunk in _chunks([name_key(title) for title in titles]):
+    for chunk in batched(map(name_key, titles), LOOK_UPS):
         query = select(names.c.key, names.c.subject).where(names.c.key.in_(chunk), names.c.alias == 0)
         rows = connection.execute(query).all()
         owners = entities.of_subjects(connection, [row.subject for row in rows])
@@ -102,7 +103,7 @@ def known_aliases(connection: Connection, titles: Sequence[str]) -> dict[str, li
                 bearers[key].add(owners[subject])
     sole = {title: next(iter(found)) for title in titles if len(found := bearers[name_key(title)]) == 1}
     aliases: dict[str, list[str]] = {}
-    for chunk in _chunks(list(sole), entities.BATCH):
+    for chunk in batched(sole, entities.BATCH):
         aliases |= zip(chunk, entities.aliases_of(connection, [sole[title] for title in chunk]), strict=True)
     return {
         title: [alias for alias in known if len(alias) >= SHORTEST_ALIAS] for title, known in aliases.items()
@@ -117,7 +118,7 @@ def _bearers(connection: Connection, keys: Sequence[str], reader: str) -> list[t
     """Each known name with its likeliest bearer, likeliest first: the reader, a title's, the most famous."""
     rows = [
         row
-        for chunk in _chunks(keys)
+        for chunk in batched(keys, LOOK_UPS)
         for row in connection.execute(
             select(names, subjects.c.fame, func.coalesce(links.c.entity, names.c.subject).label("entity"))
             .join_from(names, subjects, subjects.c.key == names.c.subject)
@@ -130,7 +131,3 @@ def _bearers(connection: Connection, keys: Sequence[str], reader: str) -> list[t
     for row in rows:
         best.setdefault(row.key, (row.name, row.subject))
     return list(best.values())
-
-
-def _chunks(keys: Sequence[str], size: int = LOOK_UPS) -> Iterable[Sequence[str]]:
-    return (keys[start : start + size] for start in range(0, len(keys), size))

@@ -5,6 +5,7 @@ from typing import Self
 
 from sqlalchemy import Connection, bindparam, case, select, tuple_, update
 
+from extractors.batches import batched
 from extractors.names import name_key
 from uristore.rows import Changes, Columns, Row, greater, lesser, newest_known
 from uristore.schema.collection import links, names, subjects
@@ -51,8 +52,8 @@ class Link(SummarisedRow):
         """A link to a subject that has a link itself is moved on to that one's entity."""
         super().save(connection, rows)
         keys = [key for row in rows for key in (row.subject, row.entity)]
-        for at in range(0, len(keys), KEYS_IN_QUERY):
-            connection.execute(_UNCHAIN, {"keys": keys[at : at + KEYS_IN_QUERY]})
+        for batch in batched(keys, KEYS_IN_QUERY):
+            connection.execute(_UNCHAIN, {"keys": batch})
 
 
 class Name(Row):

@@ -8,6 +8,7 @@ from msgspec import DecodeError, Raw, Struct
 from crawler.client import Client
 from crawler.messages import Failure, Reply, SourceError
 from crawler.sources.wikimedia import Envelope, Wikimedia, api_request, malformed, read_answer
+from extractors.batches import batched
 from extractors.wikidata import Item, Property, Reader
 
 BATCH = 50  # The most ids that one request takes.
@@ -61,8 +62,8 @@ class Wikidata(Wikimedia):
     async def items(self, client: Client, ids: Sequence[str], lang: str) -> dict[str, Item]:
         """By the id asked for: a merged item has another. Those that do not exist are left out."""
         items: dict[str, Item] = {}
-        for start in range(0, len(ids), BATCH):
-            items |= await self._batch(client, ids[start : start + BATCH], lang)
+        for batch in batched(ids, BATCH):
+            items |= await self._batch(client, batch, lang)
         return items
 
     async def item_by_title(self, client: Client, title: str, lang: str) -> Item | None:
@@ -74,9 +75,8 @@ class Wikidata(Wikimedia):
     async def formatters(self, client: Client, properties: Sequence[str]) -> dict[str, str | None]:
         """None for a property that has no formatter URL."""
         formatters: dict[str, str | None] = dict.fromkeys(properties)
-        for start in range(0, len(properties), BATCH):
-            ids = "|".join(properties[start : start + BATCH])
-            found = await self._get(client, "en", ids=ids, props="claims") or {}
+        for batch in batched(properties, BATCH):
+            found = await self._get(client, "en", ids="|".join(batch), props="claims") or {}
             formatters |= {key: one.formatter for key, one in found.items() if isinstance(one, Property)}
         return formatters
 

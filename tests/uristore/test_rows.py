@@ -95,3 +95,9 @@ def test_of_two_copies_with_one_date_the_later_stored_is_the_latest(store):
         save(connection, [StoredDocument.of(uri, "Zoo", *copy) for copy in copies])
         assert list(documents.versions(connection, uri.key).values()) == [None, "2004", "2005", "2005"]
         assert documents.latest(connection, uri.key).text == "edited"
+
+
+def test_more_documents_can_be_asked_for_than_a_query_takes_parameters(store):
+    with store.write() as connection:
+        save(connection, [StoredDocument.of(unify("https://zoo.example/"), "Zoo", "lions", None)])
+        assert list(documents.by_id(connection, range(70_000, 0, -1))) == [1]

@@ -1,11 +1,11 @@
 """The collection as flat records, read a batch at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
 
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
+from extractors.batches import batched
 from extractors.packing import unpack
 from extractors.uris import display
 from uristore import entities
@@ -17,7 +17,6 @@ from uristore.subjects import KEYS_IN_QUERY
 
 STREAMED = 100  # Rows with bodies that are held at once.
 
-T = TypeVar("T")
 Batches = Iterable[Sequence[Entity]]
 
 
@@ -67,7 +66,7 @@ def chosen(connection: Connection, names: Sequence[str] | None, kind: str | None
         return entities.batches(connection, kind)
     found = dict.fromkeys(entities.require(connection, name) for name in names)
     kept = [entity for entity in found if not kind or entity.type == kind]
-    return _pieces(kept, entities.BATCH)
+    return batched(kept, entities.BATCH)
 
 
 def uri_records(connection: Connection, batches: Batches) -> Iterator[UriRecord]:
@@ -106,7 +105,7 @@ def uri_keys(connection: Connection, batches: Batches) -> Iterator[list[str]]:
     for batch in batches:
         boxes = read_ballots(connection, batch)
         keys = sorted({ballot.key for ballots in boxes for ballot in ballots if not is_hidden(ballot)})
-        yield from _pieces(keys, KEYS_IN_QUERY)
+        yield from batched(keys, KEYS_IN_QUERY)
 
 
 def document_records(connection: Connection, batches: Batches | None) -> Iterator[DocumentRecord]:
@@ -119,11 +118,7 @@ def document_records(connection: Connection, batches: Batches | None) -> Iterato
             select(documents.c.id).where(documents.c.uri.in_(keys)) for keys in uri_keys(connection, batches)
         )
         ids = sorted({number for query in found for number in connection.scalars(query)})
-        queries = (query.where(documents.c.id.in_(piece)) for piece in _pieces(ids, KEYS_IN_QUERY))
+        queries = (query.where(documents.c.id.in_(piece)) for piece in batched(ids, KEYS_IN_QUERY))
     for part in queries:
         for uri, url, title, date, file, offset, packed in connection.execute(part):
             yield DocumentRecord(display(uri, [url]), url, title, date, file, offset, unpack(packed).decode())
-
-
-def _pieces(values: list[T], size: int) -> list[list[T]]:
-    return [values[at : at + size] for at in range(0, len(values), size)]

@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import msgspec
 from msgspec import Struct, inspect
 from msgspec.structs import astuple
+
+from extractors.batches import batched
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -28,8 +29,7 @@ def write_table(file: BinaryIO, form: str, kind: type[Struct], records: Iterable
 
     def batches() -> Iterator[list[Struct]]:
         nonlocal count
-        rest = iter(records)
-        while batch := list(islice(rest, BATCH)):
+        for batch in batched(records, BATCH):
             count += len(batch)
             yield batch
 

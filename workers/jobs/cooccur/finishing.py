@@ -8,6 +8,7 @@ from msgspec import json, msgpack, structs
 from sqlalchemy import Connection
 
 from crawler.messages import Failure
+from extractors.batches import batched
 from extractors.cooccurrence.reading import Reading, are_common_nouns
 from extractors.cooccurrence.results import Pair, Run, as_count
 from extractors.names import split_title
@@ -60,11 +61,11 @@ async def _read(context: Context, options: Options, texts: list[Text]) -> list[R
             pages = await context.store.read(_contents, batch)
             step = max(1, len(pages) * BYTES_AT_ONCE // max(sum(len(text) for _, text in pages), 1))
             readings: list[Reading] = []
-            for start in range(0, len(pages), step):
-                readings += await context.extract(tasks.read, vocabulary, pages[start : start + step])
+            for some in batched(pages, step):
+                readings += await context.extract(tasks.read, vocabulary, some)
             return readings
 
-    batches = [texts[start : start + TEXTS_AT_ONCE] for start in range(0, len(texts), TEXTS_AT_ONCE)]
+    batches = batched(texts, TEXTS_AT_ONCE)
     return [reading for batch in await asyncio.gather(*map(read, batches)) for reading in batch]
 
 

@@ -1,7 +1,6 @@
 """Checks what a run is given, chooses its engine and divides its queries."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
 from typing import TypedDict, cast, get_args
 
 from msgspec import structs
@@ -9,6 +8,7 @@ from sqlalchemy import Connection
 
 from crawler.sources.base import Engine
 from crawler.sources.registry import LOCAL
+from extractors.batches import batched
 from extractors.cooccurrence import queries
 from extractors.cooccurrence.lists import Names, clean_names
 from extractors.cooccurrence.results import NEIGHBOURS, TOP_K, Flags, Method
@@ -64,8 +64,7 @@ def plan(workspace: Workspace, instances: Iterable[str], categories: Iterable[st
         vocabulary = _with_aliases(connection, vocabulary)
     flags = Flags(method, engine.name, top_k, neighbours, patterns, choices.get("lang", "en"))
     size, width = LOCAL_PARTS if engine.name == LOCAL else REMOTE_PARTS
-    questions = queries.questions(method, vocabulary, patterns)
-    batches = iter(lambda: list(islice(questions, size)), [])
+    batches = batched(queries.questions(method, vocabulary, patterns), size)
     parts = [
         Part(QUERIES, position, " ".join(batch[0].phrases), batch, engine.name, width, size=len(batch))
         for position, batch in enumerate(batches)

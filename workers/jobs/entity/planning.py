@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from crawler.sources.base import Archive, Engine, Source
 from crawler.sources.registry import LOCAL
+from extractors.batches import batched
 from extractors.errors import InputError
 from extractors.names import name_key
 from uristore import documents
@@ -31,8 +32,7 @@ def plan(workspace: Workspace, names: Sequence[str], chosen: Sequence[str], opti
     with workspace.store.read() as connection:
         options.local = LOCAL in chosen or documents.any_imported(connection)
     qids = list(dict.fromkeys(filter(None, map(qid_of, names))))
-    batches = [qids[at : at + QIDS_AT_ONCE] for at in range(0, len(qids), QIDS_AT_ONCE)]
-    batch_of = {qid: batch for batch in batches for qid in batch}
+    batch_of = {qid: batch for batch in batched(qids, QIDS_AT_ONCE) for qid in batch}
     parts = [
         paced(Part(COLLECT, position, name, Wanted(name, batch_of.get(qid_of(name) or "", []))), asked)
         for position, name in enumerate(names)
