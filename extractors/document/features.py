@@ -24,6 +24,7 @@ def describe(layout: Layout, lexicon: Lexicon) -> Floats:
     is_h1 = layout.roles & Role.TITLE.value
     headline = (titled * np.minimum(letters, PROSE) * (1 + layout.is_heading + 2 * is_h1))[blocks].argmax()
 
+    # What each group holds, which describes the blocks below it.
     amounts = [letters, layout.is_block, prose, letters * linked, letters * wording]
     amounts += [letters * layout.is_sentence, layout.images, layout.is_heading, is_h1]
     sums = layout.sum_below(np.array(amounts))
@@ -38,19 +39,11 @@ def describe(layout: Layout, lexicon: Lexicon) -> Floats:
         ]
     )
 
+    # What describes a block, of which `near` describes its neighbours too.
     near = np.array([letters, linked, wording, own, path + own, layout.is_sentence, layout.is_heading])
-    more = np.array(
-        [
-            layout.words.counts / np.minimum(lengths, SAMPLE),
-            titled,
-            described,
-            layout.stressed / lengths,
-            layout.parts,
-            context,
-            path,
-        ]
-    )
     near = near.take(blocks, 1)
+    word_rate, stressed = layout.words.counts / np.minimum(lengths, SAMPLE), layout.stressed / lengths
+    more = np.array([word_rate, titled, described, stressed, layout.parts, context, path])
     stems = page_stems(layout)
     kinds = lexicon.kinds.take(stems, 0).sum(0) / len(stems) ** 0.5
     page = np.array([size[-1], count[-1], all_prose[-1], sums[3, -1] / size[-1], *kinds])

@@ -19,7 +19,8 @@ class Forest(NamedTuple):
         batches = [
             self._log_odds(table[:, start : start + BATCH]) for start in range(0, table.shape[1], BATCH)
         ]
-        return 1 / (1 + np.exp(-np.concatenate(batches, dtype=np.float64)))
+        chances: Numbers = 1 / (1 + np.exp(-np.concatenate(batches, dtype=np.float64)))
+        return chances
 
     def _log_odds(self, table: Floats) -> Floats:
         answers = (table.take(self.features, 0) > self.thresholds[:, None]).view(np.uint8)

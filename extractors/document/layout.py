@@ -36,7 +36,7 @@ class Layout:
         self.is_sentence = np.fromiter([text[-1:] in STOPS for text in texts], bool)
         low, high = IDEOGRAPHS
         is_ideographic = np.fromiter([low <= text <= high for text in texts], bool)
-        self.letters: Numbers = self.lengths * np.where(is_ideographic, IDEOGRAPH, 1)
+        self.letters: Numbers = np.where(is_ideographic, IDEOGRAPH * self.lengths, self.lengths)
         self.labels, self.words, self.declared, self.types = read_tokens(
             outline.labels,
             [text[:SAMPLE] for text in texts],
@@ -75,11 +75,13 @@ class Layout:
     def sum_below(self, values: Numbers) -> Numbers:
         """For each node, the sum over itself and its descendants, along the last axis."""
         running = values.cumsum(-1)
-        return running - (running - values).take(self.firsts, -1)
+        sums: Numbers = running - (running - values).take(self.firsts, -1)
+        return sums
 
     def sum_above(self, values: Numbers) -> Numbers:
         """For each node, the sum over itself and its ancestors."""
-        return (np.bincount(self.firsts, values, len(values)) - values).cumsum() + values
+        sums: Numbers = (np.bincount(self.firsts, values, len(values)) - values).cumsum() + values
+        return sums
 
     def least_above(self, rows: Floats) -> Floats:
         """For each node, the least of each column over itself and its ancestors, by doubling the reach."""

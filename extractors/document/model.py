@@ -72,4 +72,4 @@ def choose_blocks(chances: Numbers, lengths: Indexes) -> Indexes:
     order = (-chances).argsort()
     hits = (chances * lengths)[order].cumsum()
     half_f1 = hits / (lengths[order].cumsum() + hits[-1])
-    return (chances >= min(CAUTION * half_f1.max(), chances.max())).nonzero()[0]
+    return np.flatnonzero(chances >= min(CAUTION * half_f1.max(), chances.max()))

@@ -63,9 +63,7 @@ BLOCKS = frozenset(ROLES.keys() - {LINK}).union(
     CELLS, tag_ids("body caption center details div dl fieldset hgroup hr legend menu ol section table ul")
 )
 UNREAD = frozenset(
-    tag_ids(
-        "annotation annotation-xml audio canvas datalist iframe noembed noframes rp rt script select style svg"
-    )
-    + tag_ids("template textarea title video")
+    tag_ids("annotation annotation-xml audio canvas datalist iframe noembed noframes rp rt script select")
+    + tag_ids("style svg template textarea title video")
 )
 HIDDEN, ITEM = Role.HIDDEN.value, Role.ITEM.value
