@@ -2,21 +2,22 @@
 
 import gzip
 import io
+import signal
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from entrawl.cli.output import note
-from extractors.errors import InputError
+from extractors.errors import EntrawlError, InputError
 from extractors.page import Page
-from workers.imports.pool import Pool, count_cores
 
 R = TypeVar("R")
 
-MANY_FILES = 200  # From this many, more cores win back the time that their processes take to start.
+FILES_AT_ONCE = 8  # For one process.
+MANY_FILES = 50  # From this many, more cores win back the time that their processes take to start.
 GZIP = b"\x1f\x8b"
 TEXT_SUFFIXES = {".txt", ".text", ".md", ".lrc"}
 BINARY = (b"%PDF", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\xd0\xcf\x11\xe0", b"bplist", GZIP)
@@ -28,42 +29,37 @@ def extract_each(paths: Sequence[Path], extract: Callable[[Page], R], limit: int
     A file that cannot be read is reported and passed over, and raises `InputError` once the rest are done.
     """
     failures = 0
-    for path, result in _results(paths, partial(_extract, extract, limit), limit):
+    for path, result in zip(paths, _map(partial(_extract, extract, limit), paths), strict=True):
         name = bytes(path).decode(errors="replace")
-        if isinstance(result, InputError):
-            if len(paths) == 1:
-                raise InputError(f"{name} {result}")
+        if not isinstance(result, InputError):
+            yield name, result
+        elif len(paths) == 1:
+            raise InputError(f"{name} {result}")
+        else:
             note(f"entrawl: {name} {result}")
             failures += 1
-        else:
-            yield name, result
     if failures:
         raise InputError(f"{failures} of {len(paths)} files could not be read; see above")
 
 
-def _results(
-    paths: Sequence[Path], task: Callable[[Path, list[tuple[int, bytes]]], R | InputError], limit: int
-) -> Iterator[tuple[Path, R | InputError]]:
-    files = ((path, [(0, _read(path, limit))]) for path in paths)
-    if len(paths) < MANY_FILES or count_cores() == 1:
-        yield from ((path, task(path, content)) for path, content in files)
+def _map(task: Callable[[Path], R], paths: Sequence[Path]) -> Iterator[R]:
+    if len(paths) < MANY_FILES:
+        yield from map(task, paths)
         return
-    with closing(Pool(task, lambda _: InputError("crashed the parser; leave it out"))) as pool:
-        yield from ((path, result) for path, (result,) in pool.map(files))
+    # With the default action, Ctrl-C ends a child at once and quietly, even inside the parser.
+    with ProcessPoolExecutor(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)) as pool:
+        try:
+            yield from pool.map(task, paths, chunksize=FILES_AT_ONCE)
+        except BrokenProcessPool:
+            raise EntrawlError("a parser process died; run again on the files not yet printed") from None
 
 
-def _read(path: Path, limit: int) -> bytes:
+def _extract(extract: Callable[[Page], R], limit: int, path: Path) -> R | InputError:
     try:
         with (Path("/dev/stdin") if path == Path("-") else path).open("rb") as file:
-            return file.read(limit + 1)
+            body = file.read(limit + 1)
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}; check the path") from error
-
-
-def _extract(
-    extract: Callable[[Page], R], limit: int, path: Path, content: list[tuple[int, bytes]]
-) -> R | InputError:
-    ((_, body),) = content
+        return InputError(f"cannot be read: {error.strerror}; check the path")
     if body.startswith(GZIP) and len(body) <= limit:
         try:
             body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(limit + 1)
