@@ -1,7 +1,7 @@
 # Every target does its own set-up.
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS ?= $(filter-out __init__ common soak explorer,$(basename $(notdir $(wildcard benchmarks/*.py))))
+BENCHMARKS ?= main_text crawl lyrics jobs cooccurrence imports features fleet scale
 SCALE ?= 1
 
 .PHONY: demo install test lint format docs lock bench soak

@@ -1,4 +1,4 @@
-"""Load 1.6 million entities and 22.8 million URIs with `entrawl import`, and then look them up."""
+"""Import 1.6 million entities and 22.8 million URIs, then look them up and browse them."""
 
 import argparse
 import os
@@ -71,6 +71,7 @@ def measure(folder: Path, home: Path, scale: float) -> list[tuple[str, str, str]
         ),
         ("`entrawl uris`", f"{run(home, 'uris', dumps.titles[1])[0]:.2f} s", ""),
         ("`entrawl stats`", f"{run(home, 'stats')[0]:.2f} s", "under 2 s"),
+        ("`entrawl evaluate`", f"{run(home, 'evaluate')[0]:.0f} s", ""),
     ]
 
 
@@ -88,6 +89,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         home = (arguments.keep or Path(folder, "home")).resolve()
         print_table(("measure", "figure", "target"), measure(Path(folder), home, arguments.scale))
+        subprocess.run([sys.executable, "-m", "benchmarks.explorer", "--home", home], check=True)
 
 
 if __name__ == "__main__":
