@@ -1,5 +1,6 @@
 """A page's main text, title, date and snippet."""
 
+import warnings
 from typing import Literal
 
 import msgspec
@@ -53,7 +54,8 @@ def _ask_model(outline: Outline, metadata: Metadata) -> str:
 
 
 def _ask_trafilatura(page: Page) -> str:
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # Of the SOCKS support that its downloader lacks.
+        import trafilatura
 
     return printable(trafilatura.extract(page.html, include_comments=False) or "")
 
