@@ -46,8 +46,8 @@ def _map(task: Callable[[Path], R], paths: Sequence[Path]) -> Iterator[R]:
     if len(paths) < MANY_FILES:
         yield from map(task, paths)
         return
-    # With the default action, Ctrl-C ends a child at once and quietly, even inside the parser.
-    with ProcessPoolExecutor(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)) as pool:
+    # Ctrl-C is for this process, which then cancels the files not yet begun.
+    with ProcessPoolExecutor(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)) as pool:
         try:
             yield from pool.map(task, paths, chunksize=FILES_AT_ONCE)
         except BrokenProcessPool:
