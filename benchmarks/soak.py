@@ -45,6 +45,15 @@ def add_entity(services, number):
     return f"Q{number}"
 
 
+def busy_hosts(cluster, web):
+    """Those that wait for a page now, but for the first."""
+    since = time.monotonic() - ANSWER_SECONDS
+    agents = "".join(
+        arrival.headers["User-Agent"] for arrival in web.arrivals[-SITES:] if arrival.time > since
+    )
+    return [host for number, host in enumerate(cluster.hosts) if number and f"(host {number})" in agents]
+
+
 def strike(host, victim, chance):
     if victim == "host":
         host.kill()
@@ -71,12 +80,16 @@ def soak(cluster, web, services, seconds):
         entities.append(
             cluster.api.entity(add_entity(services, number), sources=["wikidata", "wikipedia", "cdx"])
         )
+        time.sleep(ANSWER_SECONDS / 2)
+        # A kill that is due waits for a round in which it can strike work in hand.
+        if number * ROUND_SECONDS >= (kills.total() + 0.5) * KILL_SECONDS and (
+            busy := busy_hosts(cluster, web)
+        ):
+            victim = chance.choice(["extractor", "fetcher", "host"])
+            strike(chance.choice(busy), victim, chance)
+            kills[victim] += 1
         time.sleep(max(began + number * ROUND_SECONDS - time.monotonic(), 0))
         samples.append(memory(cluster))
-        if number * ROUND_SECONDS >= (kills.total() + 1) * KILL_SECONDS:
-            victim = chance.choice(["extractor", "fetcher", "host"])
-            strike(chance.choice(cluster.hosts[1:]), victim, chance)
-            kills[victim] += 1
         if number * ROUND_SECONDS >= seconds:
             break
     cluster.finish(*crawls[-30:], *entities[-30:])
@@ -103,6 +116,7 @@ def report(cluster, web, crawls, entities, samples, kills):
     yield "entities with the same votes and years", alike, len(entities)
     yield "documents stored twice", twice, 0
     yield "a job's time: median, longest", f"{median(waits):.1f} s, {max(waits):.1f} s", ""
+    yield "jobs that took over 30 s", sum(wait > 30 for wait in waits), ""
     yield "closest two requests to a host", f"{closest:.3f} s", f"at least {HOST_DELAY} s"
     fifth = max(len(samples) // 5, 1)
     for name in samples[0]:
@@ -116,8 +130,8 @@ def main():
         web.fallback = article
         variables = services.environment() | {"ENTRAWL_HOST_DELAY": str(HOST_DELAY)}
         with Cluster(postgres.new_database(), **variables) as cluster:
-            for _ in range(3):
-                cluster.add_host()
+            for number in range(3):
+                cluster.add_host(ENTRAWL_CONTACT=f"host {number}")
             cluster.finish(cluster.api.crawl(web.url("/warm", SITES + 1)))
             cluster.api.prune(0)
             outcome = soak(cluster, web, services, seconds)

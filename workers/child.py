@@ -7,6 +7,7 @@ import resource
 import sys
 import threading
 from collections.abc import Callable
+from importlib import import_module
 
 from msgspec import Struct, json
 
@@ -53,6 +54,8 @@ def _extract(orders: Orders) -> None:
     os.nice(EXTRACTOR_NICENESS)
     from workers import extractor
 
+    if not orders.job:  # A newcomer would otherwise sit on a batch while it imports, though others are idle.
+        import_module("workers.tasks.pages")
     extractor.run(connect(orders.redis_url), orders.task_queue, orders.name, orders.settings.parse_seconds)
 
 
