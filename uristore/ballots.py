@@ -7,7 +7,8 @@ from msgspec import Struct
 from sqlalchemy import CompoundSelect, Connection, Table, select, union_all
 
 from uristore.curation import Curation
-from uristore.entities import KEYS, Entity
+from uristore.entities import Entity
+from uristore.keys import KEYS
 from uristore.schema.collection import votes
 from uristore.schema.curation import curations
 from uristore.schema.pages import captures, pages, readings

@@ -9,10 +9,10 @@ from sqlalchemy import ColumnElement, Connection, select
 from extractors.batches import batched
 from extractors.packing import pack, unpack
 from extractors.uris import Uri
+from uristore.keys import KEYS_IN_QUERY
 from uristore.rows import Changes, Columns, Row
 from uristore.schema.pages import documents
 from uristore.store import lock
-from uristore.subjects import KEYS_IN_QUERY
 
 
 class StoredDocument(Row):
@@ -72,10 +72,6 @@ def by_id(connection: Connection, ids: Iterable[int]) -> dict[int, StoredDocumen
 def by_digest(connection: Connection, digests: Iterable[str]) -> dict[str, StoredDocument]:
     found = _select(connection, documents.c.digest.in_(list(digests)))
     return {document.digest: document for document in found.values()}
-
-
-def of_uri(connection: Connection, uri: str) -> dict[int, StoredDocument]:
-    return _select(connection, documents.c.uri == uri)
 
 
 def versions(connection: Connection, uri: str) -> dict[int, str | None]:

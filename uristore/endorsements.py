@@ -7,29 +7,30 @@ from typing import Self
 
 import numpy as np
 from msgspec import Struct
-from sqlalchemy import BindParameter, Connection, bindparam, func, select
+from sqlalchemy import Connection, func, select
 
+from extractors.batches import batched
+from uristore.keys import KEYS, KEYS_IN_QUERY
 from uristore.rows import Changes, Columns, Row, greater, save
 from uristore.schema.collection import names, votes
 from uristore.schema.imports import anchors, bookmarks, cited_pages, linking_pages, touched_keys
-from uristore.subjects import KEYS_IN_QUERY, Name
+from uristore.subjects import Name
 from uristore.summaries import outdate
 from uristore.votes import Vote
 
 HASH = np.dtype("<i8")
 PAGES_AT_ONCE = 10_000_000  # 80 MB of hashes.
 
-_KEYS: BindParameter[list[str]] = bindparam("keys", expanding=True)
-_BOOKMARKS = select(bookmarks).where(bookmarks.c.tag.in_(_KEYS)).order_by(bookmarks.c.uri)
+_BOOKMARKS = select(bookmarks).where(bookmarks.c.tag.in_(KEYS)).order_by(bookmarks.c.uri)
 _GROUP = anchors.c.uri, anchors.c.url, anchors.c.site, anchors.c.year, linking_pages.c.cited
 _ANCHORS = (
     select(*_GROUP, func.count(anchors.c.page.distinct()))
     .join_from(anchors, linking_pages, anchors.c.page == linking_pages.c.page)
-    .where(anchors.c.name.in_(_KEYS))
+    .where(anchors.c.name.in_(KEYS))
     .group_by(*_GROUP)
     .order_by(anchors.c.uri)
 )
-_TEXT = select(anchors.c.name).where(anchors.c.name.in_(_KEYS)).distinct().subquery().c.name
+_TEXT = select(anchors.c.name).where(anchors.c.name.in_(KEYS)).distinct().subquery().c.name
 _BEARERS = select(_TEXT, names).where(names.c.key.between(_TEXT, _TEXT + " )"))
 
 
@@ -132,8 +133,8 @@ def anchor_bearers(connection: Connection, texts: Sequence[str]) -> list[tuple[s
     """For those of the texts that some link has, the names that are the text or add a term to it."""
     return [
         (text, Name(*name))
-        for start in range(0, len(texts), KEYS_IN_QUERY)
-        for text, *name in connection.execute(_BEARERS, {"keys": texts[start : start + KEYS_IN_QUERY]})
+        for batch in batched(texts, KEYS_IN_QUERY)
+        for text, *name in connection.execute(_BEARERS, {"keys": batch})
     ]
 
 

@@ -1,24 +1,15 @@
-"""Finding entities by name, and walking through all of them."""
+"""Entities: made of their subjects, and found by name."""
 
 import re
 import string
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
-from sqlalchemy import (
-    BindParameter,
-    ColumnElement,
-    Connection,
-    Select,
-    bindparam,
-    exists,
-    func,
-    select,
-    union_all,
-)
+from sqlalchemy import ColumnElement, Connection, Select, func, select, union_all
 
 from extractors.errors import InputError
 from extractors.names import name_key
+from uristore.keys import KEYS, starts_with
 from uristore.schema.collection import links, names, subjects
 
 TYPES = ("person", "place", "organisation", "work")
@@ -27,7 +18,6 @@ SCANNED = 300  # Names read for each look-up, however many match.
 TITLE_WEIGHT = 4  # An alias beats a title only if its entity is this many times as famous.
 NEAR = 72  # The similarity, out of 100, from which a name is worth suggesting.
 LONGEST_TYPO = 60  # Characters. Longer names are not searched for slips.
-LAST = "\U0010ffff"
 QID = re.compile(r"(?:https?://(?:www\.)?wikidata\.org/(?:wiki|entity)/)?(Q\d+)", re.IGNORECASE)
 
 
@@ -44,12 +34,6 @@ class Entity(Struct, frozen=True, gc=False):
         return self.key if QID.fullmatch(self.key) else None
 
 
-class Listing(Struct, frozen=True):
-    entities: list[Entity]
-    after: str | None  # Gives the next page; None on the last.
-
-
-KEYS: BindParameter[list[str]] = bindparam("keys", expanding=True)
 _FACTS = (subjects.c.label, subjects.c.type, subjects.c.description, subjects.c.fame)
 _OWNERS = select(links.c.subject, links.c.entity).where(links.c.subject.in_(KEYS))
 _NAMES = (
@@ -89,7 +73,7 @@ def candidates(connection: Connection, name: str) -> list[Entity]:
     qid = QID.fullmatch(name)
     key = name_key(name)
     found = list(connection.execute(_named(names.c.key == key).limit(None)))
-    found += connection.execute(_named(_starts(f"{key} (")))
+    found += connection.execute(_named(starts_with(names.c.key, f"{key} (")))
     direct = qid[1].upper() if qid else name
     entities = of_subjects(connection, [direct, *(row.subject for row in found)])
     found = [row for row in found if row.subject in entities]
@@ -101,14 +85,14 @@ def candidates(connection: Connection, name: str) -> list[Entity]:
             entities[row.subject].key,
         )
     )
-    return _distinct(entities, [direct, *(row.subject for row in found)])
+    return distinct(entities, [direct, *(row.subject for row in found)])
 
 
 def suggest(connection: Connection, prefix: str, limit: int = 10) -> list[Entity]:
     """Entities with a name that starts with `prefix`: a full match first, then by fame."""
     if not (key := name_key(_typed(prefix))):
         return []
-    heads = [select(_named(_starts(start)).subquery()) for start in (key, f"the {key}")]
+    heads = [select(_named(starts_with(names.c.key, start)).subquery()) for start in (key, f"the {key}")]
     found = union_all(*heads).subquery()
     query = (
         select(found.c.subject)
@@ -117,7 +101,7 @@ def suggest(connection: Connection, prefix: str, limit: int = 10) -> list[Entity
         .order_by(found.c.key, found.c.subject)
     )
     best = list(dict.fromkeys(connection.scalars(query)))[: limit * 3]
-    return _distinct(of_subjects(connection, best), best)[:limit]
+    return distinct(of_subjects(connection, best), best)[:limit]
 
 
 def near(connection: Connection, name: str, limit: int = 5) -> list[Entity]:
@@ -128,7 +112,7 @@ def near(connection: Connection, name: str, limit: int = 5) -> list[Entity]:
     queries = (
         _named(names.c.key >= key),
         _named(names.c.key < key).order_by(None).order_by(names.c.key.desc()),
-        _named(_starts(f"the {key[:3]}")),
+        _named(starts_with(names.c.key, f"the {key[:3]}")),
         _named(names.c.key.in_(_slips(key))),
     )
     rows = {(row.key, row.subject) for query in queries for row in connection.execute(query)}
@@ -141,7 +125,7 @@ def near(connection: Connection, name: str, limit: int = 5) -> list[Entity]:
         for other, subject in rows
     )
     best = [subject for score, _, subject in scored[: limit * 3] if -score >= NEAR]
-    return _distinct(of_subjects(connection, best), best)[:limit]
+    return distinct(of_subjects(connection, best), best)[:limit]
 
 
 def aliases(connection: Connection, entity: Entity) -> list[str]:
@@ -158,23 +142,6 @@ def aliases_of(connection: Connection, entities: Sequence[Entity]) -> list[list[
     return list(map(list, spellings))
 
 
-def listing(connection: Connection, kind: str | None = None, after: str = "", limit: int = 50) -> Listing:
-    """One page of all entities, or of those of one type."""
-    query = select(subjects.c.key).where(subjects.c.key > after, _stands_for_entity(check_type(kind)))
-    keys = list(connection.scalars(query.order_by(subjects.c.key).limit(limit + 1)))
-    page = keys[:limit]
-    entities = of_subjects(connection, page) if kind else _load(connection, page)
-    return Listing(_distinct(entities, page), page[-1] if len(keys) > limit else None)
-
-
-def batches(connection: Connection, kind: str | None = None) -> Iterator[list[Entity]]:
-    after: str | None = ""
-    while after is not None:
-        page = listing(connection, kind, after, BATCH)
-        yield page.entities
-        after = page.after
-
-
 def check_type(kind: str | None) -> str | None:
     kind = kind and kind.lower().replace("organization", "organisation")
     if kind and kind not in TYPES:
@@ -186,11 +153,11 @@ def of_subjects(connection: Connection, keys: Collection[str]) -> dict[str, Enti
     """The entity of each subject that is known."""
     owners = {key: key for key in keys}
     owners.update((row.subject, row.entity) for row in connection.execute(_OWNERS, {"keys": list(owners)}))
-    entities = _load(connection, list(set(owners.values())))
+    entities = by_key(connection, list(set(owners.values())))
     return {key: entities[owner] for key, owner in owners.items() if owner in entities}
 
 
-def _load(connection: Connection, keys: list[str]) -> dict[str, Entity]:
+def by_key(connection: Connection, keys: list[str]) -> dict[str, Entity]:
     """What an entity's own subject lacks, its linked subjects supply."""
     entities: dict[str, Entity] = {}
     for query in (_OWN, _LINKED):
@@ -207,30 +174,8 @@ def _load(connection: Connection, keys: list[str]) -> dict[str, Entity]:
     return entities
 
 
-def _stands_for_entity(kind: str | None) -> ColumnElement[bool]:
-    """True for one subject of each entity: its own, or the one that `_load` takes its type from."""
-    link, sibling, other = links.alias(), links.alias(), subjects.alias()
-    mine = link.c.subject == subjects.c.key
-    if not kind:
-        return ~exists().where(mine)
-    typed = other.c.type.is_not(None)
-    own_is_typed = exists().where(mine, other.c.key == link.c.entity, typed)
-    earlier_is_typed = exists().where(
-        mine,
-        sibling.c.entity == link.c.entity,
-        sibling.c.subject < link.c.subject,
-        other.c.key == sibling.c.subject,
-        typed,
-    )
-    return (subjects.c.type == kind) & ~own_is_typed & ~earlier_is_typed
-
-
 def _named(condition: ColumnElement[bool]) -> Select[str, str, str, int]:
     return select(names).where(condition).order_by(names.c.key).limit(SCANNED)
-
-
-def _starts(prefix: str) -> ColumnElement[bool]:
-    return (names.c.key >= prefix) & (names.c.key < prefix + LAST)
 
 
 def _typed(name: str) -> str:
@@ -238,7 +183,8 @@ def _typed(name: str) -> str:
     return re.sub("[\0\ud800-\udfff]", "", name).strip()
 
 
-def _distinct(entities: dict[str, Entity], order: Iterable[str]) -> list[Entity]:
+def distinct(entities: dict[str, Entity], order: Iterable[str]) -> list[Entity]:
+    """The entities of the subjects in `order`, each once."""
     return list({entities[key].key: entities[key] for key in order if key in entities}.values())
 
 

@@ -9,9 +9,7 @@ from uristore.entities import of_subjects
 from uristore.rows import Changes, Columns, Row, lesser, save
 from uristore.schema.collection import links, names, subjects
 from uristore.schema.imports import listed_names, redirects, sitelinks
-from uristore.subjects import Link, Name, Subject
-
-NAMED = "name:"
+from uristore.subjects import BARE, Link, Name, Subject
 
 
 class MentionedSubject(Subject):
@@ -74,7 +72,7 @@ def languages(connection: Connection) -> list[str]:
     while key := connection.scalar(select(func.min(subjects.c.key)).where(subjects.c.key > after)):
         found.append(key.partition(":")[0])
         after = f"{found[-1]};"
-    return [code for code in found if f"{code}:" != NAMED]
+    return [code for code in found if f"{code}:" != BARE]
 
 
 def sitelinks_after(connection: Connection, after: str, limit: int) -> list[Sitelinks]:
@@ -107,14 +105,14 @@ def join_listed(connection: Connection, listed: Sequence[str]) -> None:
     connection.execute(links.delete().where(links.c.subject.in_(earlier)))  # A namesake may have come since.
     unlinked = subjects.c.key.in_(listed), ~exists().where(links.c.subject == subjects.c.key)
     types = {row.key: row.type for row in connection.execute(select(subjects).where(*unlinked))}
-    query = select(names).where(names.c.key.in_(key.removeprefix(NAMED) for key in types), names.c.alias == 0)
-    titled = [row for row in connection.execute(query) if not row.subject.startswith(NAMED)]
+    query = select(names).where(names.c.key.in_(key.removeprefix(BARE) for key in types), names.c.alias == 0)
+    titled = [row for row in connection.execute(query) if not row.subject.startswith(BARE)]
     owners = of_subjects(connection, {row.subject for row in titled})
     bearers = defaultdict(set)
     for row in titled:
-        entity, wanted = owners.get(row.subject), types[NAMED + row.key]
+        entity, wanted = owners.get(row.subject), types[BARE + row.key]
         if entity and (not wanted or entity.type in (None, wanted)):
-            bearers[NAMED + row.key].add(entity.key)
+            bearers[BARE + row.key].add(entity.key)
     joins = [Link(subject, keys.pop()) for subject, keys in bearers.items() if len(keys) == 1]
     save(connection, joins)
     joined = listed_names.c.subject.in_(link.subject for link in joins)

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, Self
 
 from msgspec import Struct, msgpack, structs
-from sqlalchemy import ColumnElement, Connection, and_, case, null, or_, select
+from sqlalchemy import Connection, and_, case, null, or_, select
 
 from extractors.lyrics.titles import work_key
 from extractors.lyrics.values import TimedLine, Timing, Version, Word, is_same_length
 from extractors.names import name_key
 from extractors.packing import pack, unpack
+from uristore.keys import starts_with
 from uristore.rows import Changes, Columns, Row
 from uristore.schema.songs import songs, tracks
 
@@ -147,7 +148,7 @@ def find(connection: Connection, artist: str, title: str, evidence: bool = False
 def page(connection: Connection, prefix: str = "", after: str = "", limit: int = AT_ONCE) -> list[SongEntry]:
     """Songs by artist and title, of the artists whose names start with `prefix`."""
     query = select(*songs.c[SongEntry.__struct_fields__]).where(
-        songs.c.key > after, _starts(name_key(prefix))
+        songs.c.key > after, starts_with(songs.c.key, name_key(prefix))
     )
     return [SongEntry(*row) for row in connection.execute(query.order_by(songs.c.key).limit(limit))]
 
@@ -157,7 +158,7 @@ def batches(connection: Connection, artists: Iterable[str] | None = None) -> Ite
     for prefix in [""] if artists is None else dict.fromkeys(song_key(artist, "") for artist in artists):
         query = (
             select(songs.c.key, songs.c.packed_result)
-            .where(_starts(prefix))
+            .where(starts_with(songs.c.key, prefix))
             .order_by(songs.c.key)
             .limit(AT_ONCE)
         )
@@ -170,10 +171,6 @@ def batches(connection: Connection, artists: Iterable[str] | None = None) -> Ite
 def tracks_of(connection: Connection, keys: Iterable[str]) -> list[StoredTrack]:
     query = select(tracks).where(tracks.c.song.in_(list(keys))).order_by(tracks.c.path)
     return [StoredTrack(*row) for row in connection.execute(query)]
-
-
-def _starts(prefix: str) -> ColumnElement[bool]:
-    return and_(songs.c.key >= prefix, songs.c.key < f"{prefix}\U0010ffff")
 
 
 def _standing(result: SongResult) -> float:

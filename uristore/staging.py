@@ -10,6 +10,7 @@ from operator import attrgetter
 from msgspec import msgpack
 from sqlalchemy import Connection, func, select
 
+from extractors.batches import batched
 from extractors.packing import pack, unpack
 from uristore.rows import Row
 from uristore.schema.imports import staged_rows
@@ -19,7 +20,7 @@ DIRECT_ROWS = 200_000  # A small import, and the start of a large one, goes stra
 PAGE_ROWS = 1000
 MERGED_PAGES = 200  # In one transaction, which then holds the write lock for about a second.
 
-Batch = Mapping[type[Row], list[Row]]
+RowsByKind = Mapping[type[Row], list[Row]]
 
 
 class Loader:
@@ -29,7 +30,7 @@ class Loader:
         self._kinds = {kind.__name__: kind for kind in kinds}
         self._count = 0
 
-    def save(self, connection: Connection, batch: Batch) -> None:
+    def save(self, connection: Connection, batch: RowsByKind) -> None:
         for kind in sorted(batch, key=lambda kind: kind.table.name):
             if not (rows := batch[kind]):
                 continue
@@ -78,8 +79,7 @@ def _order(kind: type[Row]) -> "attrgetter[str]":
 
 
 def _pages(kind: type[Row], rows: Sequence[Row]) -> Iterator[dict[str, object]]:
-    for start in range(0, len(rows), PAGE_ROWS):
-        page = rows[start : start + PAGE_ROWS]
+    for page in batched(rows, PAGE_ROWS):
         yield {
             "kind": kind.__name__,
             "first_key": _order(kind)(page[0]),

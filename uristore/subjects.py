@@ -3,25 +3,22 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
 
-from sqlalchemy import Connection, bindparam, case, select, tuple_, update
+from sqlalchemy import Connection, case, select, tuple_, update
 
 from extractors.batches import batched
 from extractors.names import name_key
+from uristore.keys import KEYS, KEYS_IN_QUERY
 from uristore.rows import Changes, Columns, Row, greater, lesser, newest_known
 from uristore.schema.collection import links, names, subjects
 from uristore.summaries import SummarisedRow
 
 LONGEST_NAME = 400  # Characters. Wikimedia allows 255, and PostgreSQL bounds the size of a key.
-KEYS_IN_QUERY = 5000  # Well within both databases' limits on parameters.
+BARE = "name:"  # Opens the key of a subject that is known only by its name.
 
 _NEXT = links.alias()
 _UNCHAIN = (
     update(links)
-    .where(
-        links.c.entity.in_(
-            select(_NEXT.c.subject).where(_NEXT.c.subject.in_(bindparam("keys", expanding=True)))
-        )
-    )
+    .where(links.c.entity.in_(select(_NEXT.c.subject).where(_NEXT.c.subject.in_(KEYS))))
     .values(entity=select(_NEXT.c.entity).where(_NEXT.c.subject == links.c.entity).scalar_subquery())
 )
 
@@ -67,6 +64,10 @@ class Name(Row):
     def merge(cls, old: Columns, new: Columns) -> Changes:
         better = tuple_(new.alias, new.name) < tuple_(old.alias, old.name)
         return {"name": case((better, new.name), else_=old.name), "alias": lesser(old.alias, new.alias)}
+
+
+def bare_key(name: str) -> str:
+    return BARE + name_key(name)
 
 
 def name_rows(subject: str, titles: Iterable[str] = (), aliases: Iterable[str] = ()) -> Iterator[Name]:

@@ -8,7 +8,9 @@ from msgspec import Struct
 from sqlalchemy import Connection, func, select
 
 from uristore.ballots import read_ballots
-from uristore.entities import KEYS, Entity, batches
+from uristore.entities import Entity
+from uristore.keys import KEYS
+from uristore.listing import batches
 from uristore.ranking import best_votes, is_hidden
 from uristore.schema.collection import votes
 from uristore.schema.curation import curations

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from typing import Literal
 
 from msgspec import Struct, json
 
 from crawler.messages import Failure
+from extractors.batches import batched
 from uristore import jobs
 from uristore.parts import NewPart
 from uristore.rows import Row, save
@@ -79,8 +79,7 @@ def accept(store: Store, plan: Plan, reuse_seconds: float) -> int:
             cutoff=now if plan.refresh else now - reuse_seconds,
             created_at=now,
         )
-        rows = (part.row(job) for part in plan.parts)
-        while batch := list(islice(rows, PARTS_AT_ONCE)):
+        for batch in batched((part.row(job) for part in plan.parts), PARTS_AT_ONCE):
             save(connection, batch)
         jobs.settle(connection, [job])
     return job

@@ -6,7 +6,8 @@ from sqlalchemy import Connection
 
 from entrawl.api.base import Base
 from uristore import curation, entities, statistics
-from uristore.entities import Entity, Listing
+from uristore.entities import Entity
+from uristore.listing import Listing, listing
 from uristore.ranking import RankedUri, ranked
 from uristore.statistics import Statistics
 
@@ -34,7 +35,7 @@ class Collection(Base):
     def listing(self, kind: str | None = None, after: str = "", limit: int = 50) -> Listing:
         """A page of all entities, or of one type. For the next page, pass its `after`."""
         with self._workspace.store.read() as connection:
-            return entities.listing(connection, kind, after, limit)
+            return listing(connection, kind, after, limit)
 
     def uris(
         self,

@@ -4,6 +4,7 @@ from extractors.errors import InputError
 from tests.support.collection import fill, subject
 from uristore import entities
 from uristore.entities import Entity
+from uristore.listing import listing
 
 
 @pytest.fixture
@@ -71,8 +72,8 @@ def test_suggestions(connection):
 
 
 def test_listings_name_each_entity_once(connection):
-    first = entities.listing(connection, limit=3)
-    second = entities.listing(connection, after=first.after, limit=2)
+    first = listing(connection, limit=3)
+    second = listing(connection, after=first.after, limit=2)
     assert keys(first.entities + second.entities) == [
         "Q1",
         "Q2",
@@ -81,7 +82,7 @@ def test_listings_name_each_entity_once(connection):
         "name:ada quill",
     ]
     assert second.after is None
-    by_type = {kind: keys(entities.listing(connection, kind).entities) for kind in entities.TYPES}
+    by_type = {kind: keys(listing(connection, kind).entities) for kind in entities.TYPES}
     assert by_type == {
         "person": ["Q2"],
         "place": ["en:Mercury_(planet)"],
@@ -89,7 +90,7 @@ def test_listings_name_each_entity_once(connection):
         "work": [],
     }
     with pytest.raises(InputError, match="choose from person"):
-        entities.listing(connection, "band")
+        listing(connection, "band")
 
 
 @pytest.mark.parametrize("step", [1, -1])

@@ -79,7 +79,7 @@ def test_each_capture_is_a_document_but_an_unchanged_live_page_is_one(store):
     ]
     with store.write() as connection:
         save(connection, rows + rows)
-        stored = documents.of_uri(connection, uri.key).values()
+        stored = documents.after(connection, 0, 10).values()
     assert [(row.date, row.file, row.text) for row in stored] == [
         ("2004", "a", "Löwen"),
         ("2004", None, "Löwen"),

@@ -8,12 +8,12 @@ from sqlalchemy import Connection, select
 from extractors.batches import batched
 from extractors.packing import unpack
 from extractors.uris import display
-from uristore import entities
+from uristore import entities, listing
 from uristore.ballots import Capture, read_ballots
 from uristore.entities import Entity
+from uristore.keys import KEYS_IN_QUERY
 from uristore.ranking import Reason, curators, is_hidden, rank
 from uristore.schema.pages import documents
-from uristore.subjects import KEYS_IN_QUERY
 
 STREAMED = 100  # Rows with bodies that are held at once.
 
@@ -63,7 +63,7 @@ def chosen(connection: Connection, names: Sequence[str] | None, kind: str | None
     """The named entities, or all. A name that is unknown is an error before anything is written."""
     kind = entities.check_type(kind)
     if names is None:
-        return entities.batches(connection, kind)
+        return listing.batches(connection, kind)
     found = dict.fromkeys(entities.require(connection, name) for name in names)
     kept = [entity for entity in found if not kind or entity.type == kind]
     return batched(kept, entities.BATCH)

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import islice
 
 from sqlalchemy import Connection
 
+from extractors.batches import batched
 from uristore import endorsements, naming
 from uristore.entities import Entity, of_subjects
 from uristore.rows import save
@@ -48,7 +48,7 @@ def derive(store: Store, kind: str, job: int | None) -> Iterator[float]:
 def _mark_cited(store: Store) -> None:
     with store.read() as reading:
         cited = endorsements.newly_cited(reading)
-        while pages := list(islice(cited, PAGES_AT_ONCE)):
+        for pages in batched(cited, PAGES_AT_ONCE):
             with store.write() as connection:
                 save(connection, pages)
 

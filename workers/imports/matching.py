@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection
 
+from extractors.batches import batched
 from extractors.names import split_title, tag_key
 from uristore import endorsements, naming
 from uristore.entities import Entity, of_subjects
+from uristore.keys import KEYS_IN_QUERY
 from uristore.store import Store
-from uristore.subjects import KEYS_IN_QUERY, Name
+from uristore.subjects import Name
 from workers.imports.sieve import Sieve, hash_keys
 
 FAME_RATIO = 4  # A namesake with this many times more Wikipedias takes a name from the others.
@@ -66,10 +68,8 @@ def anchor_owners(connection: Connection, names: Iterable[Name]) -> dict[str, se
         connection, list({text for name in names for text in _anchor_texts(name.key)})
     )
     entities: dict[str, Entity] = {}
-    for start in range(0, len(bearers), KEYS_IN_QUERY):
-        entities |= of_subjects(
-            connection, {name.subject for _, name in bearers[start : start + KEYS_IN_QUERY]}
-        )
+    for subjects in batched({name.subject for _, name in bearers}, KEYS_IN_QUERY):
+        entities |= of_subjects(connection, subjects)
     claims: defaultdict[str, defaultdict[Entity, list[Name]]] = defaultdict(lambda: defaultdict(list))
     for text, name in bearers:
         if text in _anchor_texts(name.key) and name.subject in entities and is_telling(name):

@@ -6,14 +6,13 @@ from extractors.datasets import dbpedia, wikidata, wikipedia
 from extractors.datasets.entities import Listed
 from extractors.datasets.formats import FORMATTERS
 from extractors.datasets.records import Record
-from extractors.names import name_key
 from extractors.uris import unify
 from extractors.wikidata import Claim, Item, direct_links, indirect_links
 from extractors.wikipedia import subject_key
 from uristore.endorsements import short_hash
 from uristore.identifiers import DumpedFormatter, Identifiers
-from uristore.naming import NAMED, ListedName, MentionedSubject, PendingRedirect, Sitelinks, TypedSubject
-from uristore.subjects import Link, Subject, name_rows
+from uristore.naming import ListedName, MentionedSubject, PendingRedirect, Sitelinks, TypedSubject
+from uristore.subjects import Link, Subject, bare_key, name_rows
 from workers.imports.harvest import Harvest
 from workers.imports.origin import Origin, checked
 from workers.link_votes import wikidata_votes, wikipedia_votes
@@ -25,7 +24,7 @@ _decode_identifiers = msgpack.Decoder(Identifiers).decode
 
 def from_list(harvest: Harvest, origin: Origin, record: Record) -> None:
     entry = _decode_listed(record[1])
-    key = checked(entry.qid or NAMED + name_key(entry.name))
+    key = checked(entry.qid or bare_key(entry.name))
     if entry.qid:
         harvest.rows.append(MentionedSubject(key, entry.name, entry.type))
     else:

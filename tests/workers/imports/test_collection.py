@@ -12,6 +12,7 @@ from tests.support import dumps
 from tests.support.dumps import item, linking, statement, wiki_dump, wiki_page
 from tests.support.importing import InProcess, erase, rows, run_import, uris, votes
 from uristore import documents, entities, staging
+from uristore.listing import listing
 from uristore.store import Store
 from workers.imports import finishing, reading
 from workers.imports.reading import Checkpoint
@@ -136,7 +137,7 @@ def test_every_source_feeds_one_ranking(store, file):
     assert (found["ada.example"].uri, found["ada.example"].tags) == ("www.ada.example", ["poetry"])
     assert set(uris(store, "Kites")) == {"kites.example", "blog.example/k"}
     with store.read() as connection:
-        listed = {(one.label, one.type) for one in entities.listing(connection).entities}
+        listed = {(one.label, one.type) for one in listing(connection).entities}
         assert not entities.find(connection, "Quills")
     assert listed == {("Ada Quill", "person"), ("Kites", "organisation"), ("Kite Town", "place")}
 
@@ -220,7 +221,7 @@ def test_each_capture_is_a_document_with_its_place(store, file):
             (2, "line")
         ]
     with store.read() as connection:
-        found = documents.of_uri(connection, "a.example").values()
+        found = documents.by_id(connection, documents.versions(connection, "a.example")).values()
     name = f"{path}#archive/data.warc.gz"
     assert [(one.title, one.date, one.file, one.offset, bool(one.packed_html)) for one in found] == [
         ("Links", "2003-05-01T10:00:00Z", name, 0, False),

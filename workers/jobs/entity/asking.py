@@ -17,11 +17,11 @@ from extractors.aboutness import Judge
 from extractors.wikidata import Item, direct_links, indirect_links
 from extractors.wikipedia import subject_key
 from uristore import parts
-from uristore.subjects import Subject
+from uristore.subjects import BARE, Subject
 from workers.context import Context
 from workers.jobs.entity import hits, resolving
 from workers.jobs.entity.lookups import lookups_of
-from workers.jobs.entity.resolving import BARE, Bearers, Resolved, qid_of
+from workers.jobs.entity.resolving import Bearers, Resolved, qid_of
 from workers.jobs.entity.values import (
     COLLECT,
     READ,

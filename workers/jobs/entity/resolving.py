@@ -14,13 +14,12 @@ from extractors.wikipedia import subject_key, subject_title
 from uristore import entities
 from uristore.entities import QID, Entity
 from uristore.rows import Row
-from uristore.subjects import Link, Subject, name_rows
+from uristore.subjects import BARE, Link, Subject, bare_key, name_rows
 from workers.context import Context
 from workers.jobs.entity.lookups import lookups_of
 from workers.jobs.entity.values import EntitySummary, Options, Wanted
 
 FETCHED = 5  # Bearers of one name whose items are read. The rest are known by their descriptions.
-BARE = "name:"
 
 
 class Bearers(Struct):
@@ -123,7 +122,7 @@ def from_store(connection: Connection, name: str, lang: str) -> Resolved | None:
 
 def bare(name: str, lang: str) -> Resolved:
     """Its votes stay apart from those of any entity that later turns out to have the name."""
-    key = BARE + name_key(name)
+    key = bare_key(name)
     label, term = split_title(name)
     profile = Profile([label], Identity([term]), [Identity()] if term else [], lang=lang)
     return Resolved(EntitySummary(key, name), profile, [], [Subject(key, name), *name_rows(key, [name])])

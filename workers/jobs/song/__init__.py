@@ -10,6 +10,7 @@ from crawler.messages import Failure
 from crawler.sources.base import Engine
 from crawler.sources.lrclib import Lrclib
 from crawler.sources.registry import LOCAL
+from extractors.batches import batched
 from extractors.errors import InputError
 from extractors.lyrics.values import Song
 from uristore import jobs, parts, songs
@@ -101,10 +102,8 @@ def _result(part: PartRecord, stored: SongResult | None) -> SongResult:
 def _unsettled(workspace: Workspace, wanted: Sequence[Song]) -> list[Song]:
     unsettled = []
     with workspace.store.read() as connection:
-        for start in range(0, len(wanted), songs.AT_ONCE):
-            batch = {
-                song_key(song.artist, song.title): song for song in wanted[start : start + songs.AT_ONCE]
-            }
+        for some in batched(wanted, songs.AT_ONCE):
+            batch = {song_key(song.artist, song.title): song for song in some}
             known = songs.standings(connection, batch)
             unsettled += [
                 song
