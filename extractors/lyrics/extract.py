@@ -3,7 +3,6 @@
 import re
 
 from extractors.lyrics.blocks import read_blocks
-from extractors.lyrics.classes import LYRICS_NAME
 from extractors.lyrics.embedded import read_embedded
 from extractors.lyrics.fingerprint import fingerprint
 from extractors.lyrics.identity import Identity, identify, read_headlines
@@ -15,10 +14,16 @@ from extractors.lyrics.tidy import tidy
 from extractors.lyrics.timed import without_times
 from extractors.lyrics.titles import Names, is_same_song, is_same_title, song_names
 from extractors.lyrics.visible import Extraction, as_lyrics, read_visible
+from extractors.lyrics.vocabulary import LYRICS
 from extractors.page import Page
 
-_TAGS = r"\s*+(?:<(?![bB][rR])[^>]{0,300}+>\s*+){0,3}+"
-_SHORT_LINES = re.compile(rf"<[bB][rR]\b(?:[^>]{{0,40}}+>{_TAGS}[^<]{{3,120}}+{_TAGS}<[bB][rR]\b){{2}}")
+FEWEST_RUNS = 3  # Of short lines between breaks. An address or a signature has one or two.
+
+_NAMED = re.compile(rf"\b(?:{LYRICS})\b|lyric|歌詞|歌词|เนื้อเพลง")
+_TAGS = r"\s*+(?:<(?![bB][rR]|[aA] )[^>]{0,300}+>\s*+){0,4}+"
+_BREAK = r"<[bB][rR]\b[^>]{0,40}+>"
+_SHORT_LINES = re.compile(rf"{_BREAK}(?:{_TAGS}[^<]{{3,120}}+{_TAGS}{_BREAK}){{2}}")
+_PLAIN_LINES = re.compile(r"(?:\n[^\n=;{}<>_$#/]{8,100}+(?=\n)\n?){6}")
 _MARKUP = re.compile(r"<(?:!doctype|html|head|body|div|p|br|pre|script|span|title)\b", re.IGNORECASE)
 
 
@@ -52,18 +57,16 @@ def read_record(text: str, names: Names) -> Extraction:
 
 def has_verse(page: Page) -> bool:
     """Whether a page may hold some song's lyrics."""
-    # Imports ask this of every page, so most must be ruled out without reading their lines.
-    html = page.html
-    named = "lyric" in html or "Lyric" in html or LYRICS_NAME.search(" ".join(read_headlines(page)).lower())
-    preformatted = (pre.text() for pre in page.tree.css("pre") if not pre.css_first("code"))
-    laid_out = (
-        _is_text(page) or _SHORT_LINES.search(html) or any(text.count("\n") > 4 for text in preformatted)
+    # This is asked of every page, so only those that speak of lyrics have their lines read.
+    title = page.tree.head and page.tree.head.css_first("title")
+    if _is_text(page) or _NAMED.search(f"{title.text() if title else ''} {page.url}".lower()):
+        return bool(read_blocks(_page_lines(page))) or any(
+            read_blocks(text_lines(item.text)) for item in read_embedded(page)
+        )
+    return len(_SHORT_LINES.findall(page.html)) >= FEWEST_RUNS or any(
+        node.tag != "pre" or _PLAIN_LINES.search(node.text())
+        for node in page.tree.css("pre, [class*=lyric i]")
     )
-    if not (named or laid_out):
-        return False
-    if read_blocks(_page_lines(page)):
-        return True
-    return bool(named) and any(read_blocks(text_lines(item.text)) for item in read_embedded(page))
 
 
 def page_fingerprint(page: Page) -> list[str]:
