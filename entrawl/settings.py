@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import msgspec
 from platformdirs import user_data_path
@@ -43,8 +43,13 @@ def load_settings(**overrides: object) -> Settings:
             settings = msgspec.convert({**nested, "home": str(home)}, Settings, strict=False)
         except msgspec.ValidationError as error:
             cause = re.sub(r" - at `.*`|`", "", str(error))
-            raise InputError(f"{origin} has a wrong value: {cause}; see docs/settings.md") from None
+            raise InputError(f"{origin} has a wrong value: {cause}; {_advice(key)}") from None
     return settings if values else Settings(home=str(home))
+
+
+def _advice(key: Key) -> str:
+    kind = get_type_hints(Settings)[key[0]]
+    return f"choose {' or '.join(get_args(kind))}" if get_origin(kind) is Literal else "see docs/settings.md"
 
 
 def _read_file(path: Path) -> Origins:

@@ -22,6 +22,7 @@ and keeps the job, which `entrawl retry` resumes.
 | 1 | failed or cancelled, which includes "no source could be reached" |
 | 2 | wrong usage or input |
 | 130 | interrupted |
+| 141 | the reader closed the pipe, as `head` does |
 """
 
 

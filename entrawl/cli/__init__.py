@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
+import errno
 import os
 import signal
 import sys
@@ -9,16 +10,19 @@ from typing import Annotated
 
 import typer
 
+from entrawl.cli.frame import Program, discard_output, framed
 from extractors.errors import EntrawlError, InputError
 
 # Each module has an `app` with its commands. This is their order in the help.
-MODULES = (
-    *("entity", "song", "cooccur", "crawl", "imports"),
-    *("collection", "evaluate", "search", "export", "serve"),
-    *("jobs", "fleet", "doctor", "extract", "demo"),
-)
+SECTIONS = {
+    "Jobs and their results": ("entity", "song", "cooccur", "crawl", "imports"),
+    "The collection": ("collection", "evaluate", "search", "export", "serve"),
+    "Operations": ("jobs", "fleet", "doctor"),
+    "Trying it out": ("demo", "extract"),
+}
 
 app = typer.Typer(
+    cls=Program,
     help="Ranked, dated URIs for a name, consensus lyrics for a song, and categories for lists of names.",
     epilog="New here? `entrawl demo` needs no internet.",
     no_args_is_help=True,
@@ -27,8 +31,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for _module in MODULES:
-    app.add_typer(import_module(f"{__name__}.{_module}").app)
+for _section, _modules in SECTIONS.items():
+    for _module in _modules:
+        app.add_typer(framed(import_module(f"{__name__}.{_module}").app, _section))
 
 
 def _show_version(wanted: bool) -> None:
@@ -63,3 +68,8 @@ def main() -> None:
     except EntrawlError as error:
         print(f"entrawl: {plain(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        discard_output()
+        sys.exit("entrawl: the disk is full; make room, and run the command again")

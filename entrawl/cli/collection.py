@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 SHOWN = 20  # URIs in a listing for people.
 OTHERS_SHOWN = 5
+TAGS_SHOWN = 20
 
 app = Typer()
 Name = Annotated[str, Argument(metavar="NAME", help="The entity's title, alias or QID, in any letter case.")]
@@ -37,11 +38,14 @@ class Named(Protocol):
 @app.command(epilog=examples('uris "The Beatles"', "uris Q1299 --year 2005 --limit 5 --explain"))
 def uris(
     name: Name,
-    year: Annotated[int | None, Option(help="Only URIs that are dated to this year.")] = None,
-    tag: Annotated[str | None, Option(help="Only URIs with this tag.")] = None,
-    source: Annotated[str | None, Option(help="Only URIs that this source voted for.")] = None,
+    year: Annotated[int | None, Option(metavar="YEAR", help="Only URIs that are dated to this year.")] = None,
+    tag: Annotated[str | None, Option(metavar="WORD", help="Only URIs with this tag.")] = None,
+    source: Annotated[
+        str | None, Option(metavar="NAME", help="Only URIs that this source voted for.")
+    ] = None,
     limit: Annotated[
-        int | None, Option(min=0, help=f"The most URIs; 0 for all. By default {SHOWN}, or all with --json.")
+        int | None,
+        Option(min=0, metavar="N", help=f"The most URIs; 0 for all. By default {SHOWN}, or all with --json."),
     ] = None,
     explain: Annotated[bool, Option("--explain", help="Show each vote's origin, and hidden URIs.")] = False,
     json: Json = False,
@@ -55,6 +59,7 @@ def uris(
             note(unknown(name, api.near(name)))
             return
         found = api.uris(candidates[0], year=year, tag=tag, source=source, explain=explain)
+        passed_over = [] if found else api.uris(candidates[0])
     _name_the_others(candidates)
     shown = found[: (limit or None) if json or limit is not None else SHOWN]
     if json:
@@ -63,11 +68,7 @@ def uris(
     heading(describe(candidates[0]))
     print_uris(shown, year)
     if not found:
-        note(
-            "No URI matches."
-            if year or tag or source
-            else "It has no URIs yet; `entrawl entity` collects them."
-        )
+        note(_no_match(passed_over) if passed_over else "It has no URIs yet; `entrawl entity` collects them.")
     elif len(shown) < len(found):
         note(f"{len(found) - len(shown):,} more; --limit 0 lists all.")
 
@@ -87,7 +88,9 @@ def vote(
     tag: Annotated[list[str] | None, Option(metavar="WORD", help="Add this tag. Can be repeated.")] = None,
     hide: Annotated[bool, Option("--hide", help="Keep it out of the ranking.")] = False,
     undo: Annotated[bool, Option("--undo", help="Take back your vote, tags and hiding.")] = False,
-    curator: Annotated[str | None, Option(help="Who votes. By default your login name.")] = None,
+    curator: Annotated[
+        str | None, Option(metavar="NAME", help="Who votes. By default your login name.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Add, rate, tag or hide a URI. No import changes these votes."""
@@ -174,6 +177,16 @@ def _name_the_others(candidates: Sequence["Entity"]) -> None:
         more = f"; and {len(others) - OTHERS_SHOWN:,} more" if len(others) > OTHERS_SHOWN else ""
         listed = "; ".join(map(describe, others[:OTHERS_SHOWN]))
         note(f"Chose {describe(chosen)}. For another, give its key: {listed}{more}.")
+
+
+def _no_match(found: Sequence["RankedUri"]) -> str:
+    """Says what the filters could have matched."""
+    choices = {
+        "Years": _spans(sorted({year for uri in found for year in uri.years})),
+        "Sources": ", ".join(sorted({source for uri in found for source in uri.votes})),
+        "Tags": ", ".join(sorted({tag for uri in found for tag in uri.tags})[:TAGS_SHOWN]),
+    }
+    return " ".join(["No URI matches.", *(f"{name}: {some or 'none'}." for name, some in choices.items())])
 
 
 def _explain(reason: "Reason") -> str:

@@ -27,23 +27,28 @@ app = Typer()
     )
 )
 def cooccur(
-    instances: Annotated[Path, Option(help="The names, one a line.")],
-    categories: Annotated[Path | None, Option(help="The categories, one a line.")] = None,
+    instances: Annotated[Path, Option(metavar="FILE", help="The names, one a line.")],
+    categories: Annotated[Path | None, Option(metavar="FILE", help="The categories, one a line.")] = None,
     synonyms: Annotated[
-        Path | None, Option(help="Lines of a category or instance, then its other names.")
+        Path | None, Option(metavar="FILE", help="Lines of a category or instance, then its other names.")
     ] = None,
-    tags: Annotated[Path | None, Option(help="Tags to rank for each instance, one a line.")] = None,
+    tags: Annotated[
+        Path | None, Option(metavar="FILE", help="Tags to rank for each instance, one a line.")
+    ] = None,
     truth: Annotated[
-        Path | None, Option(help="Lines of an instance and its category, to measure accuracy.")
+        Path | None,
+        Option(metavar="FILE", help="Lines of an instance and its category, to measure accuracy."),
     ] = None,
     method: Annotated[
         str | None, Option(metavar="pm|pcm|dm", help="A published method, with raw counts.")
     ] = None,
     patterns: Annotated[
-        Path | None, Option(help="For pm: lines like '[category] such as [instance]'.")
+        Path | None, Option(metavar="FILE", help="For pm: lines like '[category] such as [instance]'.")
     ] = None,
-    top_k: Annotated[int, Option(help="The hits to read for each query.")] = 10,
-    neighbours: Annotated[int, Option(help="The related instances that have a say in a category.")] = 5,
+    top_k: Annotated[int, Option(metavar="N", help="The hits to read for each query.")] = 10,
+    neighbours: Annotated[
+        int, Option(metavar="N", help="The related instances that have a say in a category.")
+    ] = 5,
     lang: Annotated[str, Option(metavar="CODE", help="The language in which to ask a web engine.")] = "en",
     explain: Annotated[bool, Option("--explain", help="Show the snippets behind each answer.")] = False,
     source: Sources = None,

@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from entrawl.cli.options import Detach, DryRun, Extractor, Json, Refresh, Sources, examples, list_bytes
+from entrawl.cli.options import (
+    Detach,
+    DryRun,
+    Extractor,
+    Json,
+    Refresh,
+    Sources,
+    examples,
+    list_bytes,
+    refuse_lists,
+)
 from entrawl.cli.output import heading, say
 
 if TYPE_CHECKING:
@@ -18,7 +28,9 @@ app = Typer()
 @app.command(epilog=examples("crawl https://example.org/", "crawl --file urls.txt --json > pages.jsonl"))
 def crawl(
     urls: Annotated[list[str] | None, Argument(metavar="URL", help="The pages.")] = None,
-    file: Annotated[Path | None, Option(help="A list of URLs, or - for standard input.")] = None,
+    file: Annotated[
+        Path | None, Option(metavar="FILE", help="A list of URLs, or - for standard input.")
+    ] = None,
     extractor: Extractor = None,
     source: Sources = None,
     refresh: Refresh = False,
@@ -31,6 +43,7 @@ def crawl(
     from entrawl.cli.running import start
     from extractors.lists import read_urls
 
+    refuse_lists(urls or ())
     listed = read_urls(list_bytes(file), str(file)) if file else []
     with Crawls(extractor=extractor) as api:
         plan = api.plan_crawl([*(urls or []), *listed], sources=source or (), refresh=refresh)

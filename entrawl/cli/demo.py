@@ -18,7 +18,7 @@ app = Typer()
 def demo(
     context: Context,
     serve: Annotated[bool, Option("--serve", help="Then open the explorer on the results.")] = False,
-    port: Annotated[int, Option(min=0, max=65535, help="The explorer's port.")] = 8080,
+    port: Annotated[int, Option(min=0, max=65535, metavar="PORT", help="The explorer's port.")] = 8080,
 ) -> None:
     """Run every job on a small invented web, with no internet."""
     import tempfile

@@ -9,7 +9,17 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from entrawl.cli.collection import describe, print_uris
-from entrawl.cli.options import Detach, DryRun, Extractor, Json, Refresh, Sources, examples, list_bytes
+from entrawl.cli.options import (
+    Detach,
+    DryRun,
+    Extractor,
+    Json,
+    Refresh,
+    Sources,
+    examples,
+    list_bytes,
+    refuse_lists,
+)
 from entrawl.cli.output import heading, note, say
 
 if TYPE_CHECKING:
@@ -31,9 +41,11 @@ app = Typer()
 )
 def entity(
     names: Annotated[
-        list[str] | None, Argument(metavar="[NAME_OR_QID]...", help="Put quotes round a name.")
+        list[str] | None, Argument(metavar="NAME_OR_QID", help="Put quotes round a name.")
     ] = None,
-    file: Annotated[Path | None, Option(help="A list of names or QIDs, or - for standard input.")] = None,
+    file: Annotated[
+        Path | None, Option(metavar="FILE", help="A list of names or QIDs, or - for standard input.")
+    ] = None,
     lang: Annotated[str, Option(metavar="CODE", help="The Wikipedia, and the language of names.")] = "en",
     pages: Annotated[int, Option(min=0, metavar="N", help="Fetch this many of the best pages.")] = SHOWN,
     dates: Annotated[int, Option(min=0, metavar="N", help="Date this many of the best URIs.")] = SHOWN,
@@ -49,6 +61,9 @@ def entity(
     from entrawl.cli.running import start
     from extractors.lists import read_entities
 
+    refuse_lists(names or ())
+    if names and len(names) > 1 and all(name.isalpha() for name in names):
+        note(f"Taking these as {len(names)} names. If they are one, put quotes round it.")
     wanted = [*(names or []), *(read_entities(list_bytes(file), str(file)) if file else [])]
     with Entities(extractor=extractor) as api:
         plan = api.plan_entity(

@@ -22,9 +22,9 @@ def evaluate(
         str | None, Option(metavar="NAME", help="Instead, compare with this engine's first ten results.")
     ] = None,
     sample: Annotated[
-        int | None, Option(min=1, help="Entities to ask the engine about. By default 100.")
+        int | None, Option(min=1, metavar="N", help="Entities to ask the engine about. By default 100.")
     ] = None,
-    lang: Annotated[str, Option(help="The language in which to ask the engine.")] = "en",
+    lang: Annotated[str, Option(metavar="CODE", help="The language in which to ask the engine.")] = "en",
     refresh: Refresh = False,
     detach: Detach = False,
     dry_run: DryRun = False,

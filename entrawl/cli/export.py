@@ -11,6 +11,7 @@ from entrawl.cli.output import note
 from extractors.errors import EntrawlError, InputError
 
 BINARY = ("parquet", "warc", "warc.gz")
+SUFFIXES = (".jsonl", ".csv", ".txt", ".parquet", ".graphml", ".warc", ".warc.gz")
 
 app = Typer()
 
@@ -27,19 +28,27 @@ def export(
     what: Annotated[
         str, Argument(metavar="WHAT", help="uris, entities, documents, warc, lyrics or cooccurrence.")
     ],
-    names: Annotated[list[str] | None, Argument(help="Only these entities, artists or terms.")] = None,
-    file: Annotated[Path | None, Option(help="A list of names, or - for standard input.")] = None,
+    names: Annotated[
+        list[str] | None, Argument(metavar="NAME", help="Only these entities, artists or terms.")
+    ] = None,
+    file: Annotated[
+        Path | None, Option(metavar="FILE", help="A list of names, or - for standard input.")
+    ] = None,
     kind: Annotated[
         str | None, Option("--type", metavar="TYPE", help="Only person, place, organisation or work.")
     ] = None,
     run: Annotated[int | None, Option(metavar="JOB", help="Only this co-occurrence job.")] = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="By default standard output.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="By default standard output.")
+    ] = None,
     form: Annotated[
         str | None,
         Option("--format", metavar="FORMAT", help="jsonl, csv, parquet or graphml. By default the suffix."),
     ] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")] = False,
-    folder: Annotated[Path | None, Option(help="Write lyrics here, as .txt and .lrc files.")] = None,
+    folder: Annotated[
+        Path | None, Option(metavar="DIR", help="Write lyrics here, as .txt and .lrc files.")
+    ] = None,
     beside_tracks: Annotated[
         bool, Option("--beside-tracks", help="Write those files beside each track.")
     ] = False,
@@ -50,6 +59,11 @@ def export(
     from uristore.export.kinds import choose_format
 
     what, form = what.lower(), form or ("jsonl" if json else None)
+    for name in names or ():
+        if not output and name.lower().endswith(SUFFIXES):
+            raise InputError(
+                f"{name} would be taken for a name; write it with --output, or read it with --file"
+            )
     chosen = [*(names or []), *(_read_names(what, file) if file else [])] or None
     if folder or beside_tracks:
         if what != "lyrics" or (folder and beside_tracks) or any((output, form, kind, run, overwrite)):

@@ -13,9 +13,12 @@ app = Typer()
 
 @app.command(epilog=examples("work", "work --fetchers 2 --extractors 8", "work --burst"))
 def work(
-    fetchers: Annotated[int, Option(min=0, max=256, help="Processes that ask sources and fetch.")] = 1,
+    fetchers: Annotated[
+        int, Option(min=0, max=256, metavar="N", help="Processes that ask sources and fetch.")
+    ] = 1,
     extractors: Annotated[
-        int | None, Option(min=0, max=256, help="Processes that parse. By default one a core, up to 6.")
+        int | None,
+        Option(min=0, max=256, metavar="N", help="Processes that parse. By default one a core, up to 6."),
     ] = None,
     burst: Annotated[bool, Option("--burst", help="End when no work is left.")] = False,
 ) -> None:

@@ -24,9 +24,9 @@ EXAMPLES = ("import entities names.csv", "import warc crawl/", "import wikipedia
 @app.command("import", epilog=examples(*EXAMPLES))
 def import_files(
     kind: Annotated[str, Argument(metavar="KIND", help=KINDS)],
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="Files, plain or compressed, or folders.")],
+    files: Annotated[list[Path], Argument(metavar="FILE", help="Files, plain or compressed, or folders.")],
     lang: Annotated[
-        str | None, Option(metavar="L", help="Of the Wikipedia, or of Wikidata's labels.")
+        str | None, Option(metavar="CODE", help="Of the Wikipedia, or of Wikidata's labels.")
     ] = None,
     extractor: Extractor = None,
     # Scripts pass it to every job. An import asks no source, so it always keeps to those named.

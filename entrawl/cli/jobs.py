@@ -15,8 +15,8 @@ JobId = Annotated[int, Argument(metavar="JOB", help="The job's id.")]
 
 @app.command(epilog=examples("jobs", "jobs 7 --json"))
 def jobs(
-    job: Annotated[int | None, Argument(help="List this job's failures instead.")] = None,
-    limit: Annotated[int, Option(min=0, max=10**9, help="The most lines; 0 for all.")] = 50,
+    job: Annotated[int | None, Argument(metavar="JOB", help="List this job's failures instead.")] = None,
+    limit: Annotated[int, Option(min=0, max=10**9, metavar="N", help="The most lines; 0 for all.")] = 50,
     json: Json = False,
 ) -> None:
     """List the newest jobs, or what failed in one."""
@@ -27,8 +27,10 @@ def jobs(
             troubles = api.job(job).troubles(limit or None)
             if json:
                 print_json(troubles)
-            else:
+            elif troubles:
                 print_table(("reason", "part", "detail"), [(t.reason, t.label, t.detail) for t in troubles])
+            else:
+                note(f"Nothing has failed in job {job}.")
             return
         records = api.jobs(limit or None)
     if json:
@@ -43,7 +45,9 @@ def jobs(
 
 @app.command(epilog=examples("tail", "tail 7"))
 def tail(
-    job: Annotated[int | None, Argument(help="By default each unfinished job, oldest first.")] = None,
+    job: Annotated[
+        int | None, Argument(metavar="JOB", help="By default each unfinished job, oldest first.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Follow progress until the work is done."""
@@ -81,14 +85,20 @@ def retry(job: JobId, detach: Detach = False, json: Json = False) -> None:
 
 
 @app.command(epilog=examples("cancel 7"))
-def cancel(job: JobId) -> None:
+def cancel(job: JobId, json: Json = False) -> None:
     """Stop a job. What it has stored stays."""
     from entrawl.api.base import Base
 
     with Base() as api:
         handle = api.job(job)
         handle.cancel()
-        note(f"Job {job} is {handle.progress().job.state}.")
+        state = handle.progress().job.state
+    if json:
+        print_json([{"id": job, "state": state}])
+    elif state == "cancelled":
+        note(f"Job {job} is cancelled. `entrawl retry {job}` resumes it.")
+    else:
+        note(f"Job {job} had already ended: {state}.")
 
 
 def _local_time(moment: float) -> str:

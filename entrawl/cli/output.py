@@ -19,6 +19,7 @@ def say(text: str = "") -> None:
 
 
 def note(text: str) -> None:
+    sys.stdout.flush()  # In a log that takes both, the note follows what it is about.
     print(plain(text), file=sys.stderr, flush=True)
 
 

@@ -29,10 +29,16 @@ class Meter:
 
     def describe(self, progress: Progress, step: StepProgress) -> str:
         history, now = self._history[step.name], time.monotonic()
+        if history and not history[-1][1]:
+            history.clear()  # The wait for a worker, or for an earlier step, says nothing about the rate.
         history.append((now, step.finished))
         while len(history) > 2 and history[1][0] < now - RATE_SECONDS:
             history.popleft()
-        unit, size = (" MB", 1e6) if progress.job.kind == "import" and step.total > 1e6 else ("", 1)
+        unit, size = "", 1.0
+        if progress.job.kind == "import":  # It counts the bytes that it reads, and then percent.
+            if step.name != "read":
+                return f"{step.finished}%"
+            unit, size = (" MB", 1e6) if step.total > 1e7 else (" kB", 1e3)
         words = f"{step.finished / size:,.0f}/{step.total / size:,.0f}{unit}"
         then, finished_then = history[0]
         if finished_then < step.finished < step.total:

@@ -78,8 +78,9 @@ def conclude(job: Job[Any], progress: Progress) -> None:
         for trouble in job.troubles(min(retryable, TROUBLES_SHOWN)):
             note(f"{trouble.label}: {trouble.reason}" + (f" ({trouble.detail})" if trouble.detail else ""))
         note(f"Parts with trouble: {retryable:,}. `entrawl retry {job.id}` tries them again.")
-    elif state != "done":
-        note(f"Job {job.id} was {state}. `entrawl retry {job.id}` resumes it.")
+    if state == "cancelled" or (state != "done" and not retryable):
+        ending = "was cancelled" if state == "cancelled" else state
+        note(f"Job {job.id} {ending}. `entrawl retry {job.id}` resumes it.")
     if state != "done":
         raise typer.Exit(1)
 

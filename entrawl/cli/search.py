@@ -1,5 +1,6 @@
 """`entrawl search`."""
 
+import sys
 from typing import Annotated
 
 from typer import Argument, Option, Typer
@@ -14,10 +15,12 @@ app = Typer()
     epilog=examples("search harbour festival --year 2004", 'search --phrase "rock and roll" --count')
 )
 def search(
-    query: Annotated[list[str] | None, Argument(metavar="QUERY", help="Words; none is an operator.")] = None,
+    query: Annotated[
+        list[str] | None, Argument(metavar="QUERY", help="Words that a document must all hold.")
+    ] = None,
     phrase: Annotated[bool, Option("--phrase", help="The words must stand together, in order.")] = False,
-    year: Annotated[int | None, Option(help="Only documents dated in this year.")] = None,
-    limit: Annotated[int, Option(min=0, help="The most documents to show.")] = 10,
+    year: Annotated[int | None, Option(metavar="YEAR", help="Only documents dated in this year.")] = None,
+    limit: Annotated[int, Option(min=0, metavar="N", help="The most documents; 0 for all.")] = 10,
     count: Annotated[bool, Option("--count", help="Print only the number of documents.")] = False,
     rebuild: Annotated[bool, Option("--rebuild", help="First make the index anew from the store.")] = False,
     json: Json = False,
@@ -25,12 +28,13 @@ def search(
     """Search the text of everything that was crawled or imported."""
     from entrawl.api.cooccur import Cooccurrences
 
+    most = 0 if count else limit or sys.maxsize
     with Cooccurrences() as api:
         if rebuild:
             note(f"Documents indexed: {api.rebuild_index():,}.")
             if not query:
                 return
-        found = api.search(" ".join(query or ()), phrase=phrase, year=year, limit=0 if count else limit)
+        found = api.search(" ".join(query or ()), phrase=phrase, year=year, limit=most)
     if count:
         print_json([{"total": found.total} if json else found.total])
         return

@@ -12,9 +12,9 @@ app = Typer()
 
 @app.command(epilog=examples("serve", "serve --host 0.0.0.0 --allow-host entrawl.example.org --no-workers"))
 def serve(
-    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8080,
+    port: Annotated[int, Option(min=0, max=65535, metavar="PORT", help="0 takes any free port.")] = 8080,
     host: Annotated[
-        str, Option(help="The address to listen on. Any other needs ENTRAWL_TOKEN.")
+        str, Option(metavar="ADDRESS", help="The address to listen on. Any other needs ENTRAWL_TOKEN.")
     ] = "127.0.0.1",
     allow_host: Annotated[
         list[str] | None, Option(metavar="NAME", help="A name by which others reach it. Can be repeated.")

@@ -25,10 +25,11 @@ app = Typer()
     )
 )
 def song(
-    artist: Annotated[str | None, Argument(metavar="[ARTIST]", help="Who sings it.")] = None,
-    title: Annotated[str | None, Argument(metavar="[TITLE]", help="The song.")] = None,
+    artist: Annotated[str | None, Argument(metavar="ARTIST", help="Who sings it.")] = None,
+    title: Annotated[str | None, Argument(metavar="TITLE", help="The song.")] = None,
     file: Annotated[
-        Path | None, Option(help="CSV, TSV or lines of `Artist - Title`; - is standard input.")
+        Path | None,
+        Option(metavar="FILE", help="CSV, TSV, M3U or lines of `Artist - Title`; - is standard input."),
     ] = None,
     library: Annotated[Path | None, Option(metavar="DIR", help="A folder of tagged audio files.")] = None,
     explain: Explain = False,

@@ -60,7 +60,8 @@ def _show_list(songs: Iterable["SongResult"]) -> None:
         status = "preview" if song.partial else song.status
         statuses[status] += 1
         lone += _sites(song) == 1
-        rows.append((status, song.confidence or None, _sites(song), song.path or _name(song)))
+        why = "" if song.lyrics else "".join(f" ({one.detail or one.reason})" for one in song.problems[:1])
+        rows.append((status, song.confidence or None, _sites(song), (song.path or _name(song)) + why))
     print_table(("status", "confidence", "sites", "song"), rows)
     note(
         "\n"

@@ -14,7 +14,7 @@ CATEGORY = Column("category", ("genre", "class", "label", "name"))
 TAG = Column("tag", ("keyword", "name"))
 SYNONYMS = (
     Column("name", ("category", "genre", "instance", "tag")),
-    Column("synonym", ("alias", "term", "search term"), rest=True),
+    Column("synonym", ("alias", "term", "search term"), sparse=True, rest=True),
 )
 TRUTH = (INSTANCE, Column("category", ("genre", "class", "truth", "label")))
 
@@ -22,7 +22,12 @@ TRUTH = (INSTANCE, Column("category", ("genre", "class", "truth", "label")))
 def read_synonyms(data: bytes | str, origin: str) -> dict[str, list[str]]:
     synonyms: dict[str, list[str]] = {}
     for row in read_table(data, SYNONYMS, origin):
-        synonyms.setdefault(row["name"], []).extend(row.several("synonym"))
+        if others := row.several("synonym"):
+            synonyms.setdefault(row["name"], []).extend(others)
+    if not synonyms:
+        raise InputError(
+            f"{origin} has no synonym; follow each name with its others, as in: jazz,bebop,swing"
+        )
     return synonyms
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from extractors.errors import InputError
 from extractors.lists.layout import Column, Layout, find_layout
@@ -74,8 +75,10 @@ def read_names(data: bytes | str, origin: str = "the list", column: Column = NAM
 
 def read_entities(data: bytes | str, origin: str = "the list") -> list[str]:
     """As `read_names`, but where a row has a QID, that says who is meant."""
-    rows = read_table(data, [NAME, *ENTITY_FACTS], origin)
+    rows = read_table(data, [replace(NAME, sparse=True), *ENTITY_FACTS], origin)
     for row in rows:
+        if not (row["name"] or row["qid"]):
+            raise InputError(f"{origin}, line {row.line}: no name or QID; fill one in, or delete the row")
         if row["qid"] and not re.fullmatch(QID, row["qid"], re.IGNORECASE):
             raise InputError(
                 f"{origin}, line {row.line}: {row['qid']!r} is no QID; correct or clear the cell"
@@ -104,7 +107,7 @@ def _values(cells: list[str], layout: Layout, columns: Sequence[Column], where: 
             value, width = "\t".join(cells[at:]), len(cells)
         else:
             value = cells[at] if at < len(cells) else ""
-        if column.required and not value:
+        if column.required and not (value or column.sparse):
             raise InputError(f"{where}: no {column.name} in {cells}; fill it in, or delete the row")
         if value.startswith('"') and value.count('"') == 1:
             raise InputError(f"{where}: the quote in {value} is never closed; close or delete it")

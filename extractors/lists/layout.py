@@ -21,6 +21,7 @@ class Column(Struct, frozen=True):
     name: str
     synonyms: tuple[str, ...] = ()  # Other headings, best first. Case, spacing and plurals are ignored.
     required: bool = True
+    sparse: bool = False  # Though the column is required, a row may leave it empty.
     rest: bool = False  # As the last column it takes the cells to its right too; see `Row.several`.
     pattern: str | None = None  # Values that tell a second column from the rest of a name with a comma.
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from extractors.errors import InputError
+from extractors.lists.m3u import M3U_MARK, m3u_table
 
 MAX_LIST_BYTES = 64 * 2**20  # Over a million names. Lists are held in memory.
 # A short list is too little evidence to tell more code pages apart.
@@ -19,6 +20,11 @@ BINARY = {
     b"{\\rtf": "rich text",
     b"\x1f\x8b": "compressed",
 }
+# These are text, so each of their lines would pass for a name.
+MARKUP = re.compile(
+    r"""\s*+(?:(?P<XML><\?xml)|(?P<HTML><!doctype|<html)|(?P<JSON>[\[{]\s*+["{])|(?P<PLS>\[playlist\]))""",
+    re.IGNORECASE,
+)
 INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\ufeff\u200b\x1a]")  # Terminal colours too.
 # Excel's note of its separator, comments, and Markdown's fences and table rules.
 NOT_DATA = re.compile(r'^(?:"?sep=.?"?|#(?: .*)?|```\w*|[|: ]*+---[|: -]*+)$', re.MULTILINE)
@@ -58,7 +64,10 @@ def decode(data: bytes | str, origin: str) -> str:
     if text is None or "\0" in text:
         raise InputError(f"{origin} is binary or in an unknown encoding; {advice}")
     lines = INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    return NOT_DATA.sub("", unicodedata.normalize("NFC", lines))
+    if markup := MARKUP.match(lines):
+        raise InputError(f"{origin} is {markup.lastgroup}, not a text list; {advice}")
+    lines = unicodedata.normalize("NFC", lines)
+    return m3u_table(lines, origin) if lines.startswith(M3U_MARK) else NOT_DATA.sub("", lines)
 
 
 def records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

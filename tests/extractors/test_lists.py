@@ -1,6 +1,7 @@
 import pytest
 
 from extractors import lists
+from extractors.cooccurrence.lists import read_synonyms
 from extractors.errors import InputError
 from extractors.lists import Column, read_entities, read_list_file, read_names, read_table, read_urls
 
@@ -141,3 +142,49 @@ def test_files_that_are_missing_or_too_large(tmp_path, monkeypatch):
     (tmp_path / "names.txt").write_text(PLAIN)
     with pytest.raises(InputError, match="over the limit"):
         read_names(read_list_file(tmp_path / "names.txt"))
+
+
+def test_a_qid_needs_no_name_beside_it():
+    assert read_entities("name,qid\n,Q1\nSleet,\n") == ["Q1", "Sleet"]
+    with pytest.raises(InputError, match="line 2: no name or QID"):
+        read_entities("name,qid,born\n,,1971\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ('[\n  "Sleet",\n  "Air"\n]', "JSON"),
+        ('{"name": "Sleet"}\n', "JSON"),
+        ('<?xml version="1.0"?>\n<plist>', "XML"),
+        ("<!DOCTYPE html>\n<p>Sleet", "HTML"),
+        ("[playlist]\nTitle1=Sleet - Thaw", "PLS"),
+    ],
+)
+def test_markup_is_not_taken_for_names(text, kind):
+    with pytest.raises(InputError, match=f"is {kind}, not a text list"):
+        read_names(text)
+
+
+@pytest.mark.parametrize(
+    ("label", "path"),
+    [
+        ("AC/DC - Thaw, Again - Live", "AC_DC - Thaw.mp3"),
+        ("AC/DC - Thaw, Again - Live", "Music/AC_DC/Live/01 Thaw, Again - Live.mp3"),
+        ("Thaw, Again - Live - AC/DC", "C:\\Music\\AC_DC\\Winter\\01 Thaw, Again - Live.m4a"),
+        ("Thaw, Again - Live - AC/DC", "/Music/Compilations/Winter/01 Thaw, Again - Live.m4a"),
+    ],
+)
+def test_an_m3u_playlist_gives_its_tracks(label, path):
+    [row] = read_table(f"#EXTM3U\r\n#PLAYLIST:Cold\r\n#EXTINF:184,{label}\r\n{path}\r\n".encode(), SONG)
+    assert (row.line, row["artist"], row["title"]) == (3, "AC/DC", "Thaw, Again - Live")
+
+
+def test_an_m3u_track_without_a_label_is_named():
+    with pytest.raises(InputError, match=r"line 4: .* 02\.mp3.*--library"):
+        read_table("#EXTM3U\n#EXTINF:1,Sleet - Thaw\n01.mp3\n02.mp3\n", SONG)
+
+
+def test_a_row_of_synonyms_may_have_none():
+    assert read_synonyms("jazz,bebop\nfolk,\nsoul\n", "the list") == {"jazz": ["bebop"]}
+    with pytest.raises(InputError, match="has no synonym"):
+        read_synonyms("jazz: bebop\n", "the list")
