@@ -4,11 +4,10 @@ from crawler.client import Client, read_json
 from crawler.messages import Failure, Reply, Request, SourceError
 from crawler.sources.base import Archive, Capture, Engine, Hit, Query, Results
 from crawler.sources.cdx import PywbArchive
-from crawler.sources.search import Batch, Cursor, WebEngine
+from crawler.sources.search import Cursor, ResultPage, WebEngine
 
 __all__ = [
     "Archive",
-    "Batch",
     "Capture",
     "Client",
     "Cursor",
@@ -19,6 +18,7 @@ __all__ = [
     "Query",
     "Reply",
     "Request",
+    "ResultPage",
     "Results",
     "SourceError",
     "WebEngine",

@@ -15,7 +15,7 @@ from uristore.schema.pages import captures, pages, readings
 from uristore.votes import Vote
 
 
-class Capture(Struct, frozen=True, gc=False):
+class ArchivedCopy(Struct, frozen=True, gc=False):
     year: int
     archive: str
     timestamp: str  # 14 digits, UTC.
@@ -28,7 +28,7 @@ class Ballot(Struct, gc=False):
     key: str
     votes: list[Vote]
     curations: tuple[Curation, ...] = ()  # Oldest first.
-    captures: tuple[Capture, ...] = ()  # One for each year, oldest first.
+    captures: tuple[ArchivedCopy, ...] = ()  # One for each year, oldest first.
     alive: bool | None = None
     reason: str | None = None  # Why the last visit failed.
     about: bool | None = None
@@ -53,7 +53,7 @@ def _at_uris(table: Table, *columns: str) -> CompoundSelect[*tuple[Any, ...]]:
 
 
 _PAGES = _at_uris(pages, "alive", "reason", "title", "snippet")
-_CAPTURES = _at_uris(captures, *Capture.__struct_fields__)
+_CAPTURES = _at_uris(captures, *ArchivedCopy.__struct_fields__)
 
 
 def read_ballots(connection: Connection, entities: Sequence[Entity]) -> list[list[Ballot]]:
@@ -85,9 +85,9 @@ def _add_page_evidence(
     connection: Connection, asked: dict[str, list[str]], boxes: list[dict[str, Ballot]]
 ) -> None:
     checks = {uri: check for uri, *check in connection.execute(_PAGES, asked)}
-    dated: dict[str, dict[int, Capture]] = {}
+    dated: dict[str, dict[int, ArchivedCopy]] = {}
     rows = connection.execute(_CAPTURES, asked).all()
-    for uri, capture in sorted(((uri, Capture(*fields)) for uri, *fields in rows), key=_preference):
+    for uri, capture in sorted(((uri, ArchivedCopy(*fields)) for uri, *fields in rows), key=_preference):
         dated.setdefault(uri, {}).setdefault(capture.year, capture)
     for box in boxes:
         for uri in box.keys() & checks.keys():
@@ -97,7 +97,7 @@ def _add_page_evidence(
             box[uri].captures = tuple(dated[uri].values())
 
 
-def _preference(found: tuple[str, Capture]) -> tuple[int, bool, str, str]:
+def _preference(found: tuple[str, ArchivedCopy]) -> tuple[int, bool, str, str]:
     """Of one year's captures, one that can be opened, and then the earliest."""
     _, capture = found
     return capture.year, capture.link is None, capture.timestamp, capture.archive

@@ -46,7 +46,7 @@ class PageCheck(Row):
         } | {"checked_at": greater(old.checked_at, new.checked_at)}
 
 
-class Reading(Row):
+class SubjectReading(Row):
     """What a search hit or a page says about one subject."""
 
     table = readings

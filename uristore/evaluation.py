@@ -18,7 +18,7 @@ from uristore.ranking import best_votes, evidence, is_hidden
 from uristore.schema.collection import links, subjects, votes
 from uristore.statistics import Coverage, Overlap, Totals
 from uristore.store import Store
-from uristore.tally import ALL, INDEPENDENT, independent, profiles
+from uristore.tally import ALL, INDEPENDENT, independent, tallies
 
 BOOKMARKS = "bookmarks"
 FIRST_PAGE = 10  # The results of an engine that are compared.
@@ -146,14 +146,12 @@ def compare(engine: str, agreements: Sequence[Agreement]) -> Comparison:
 
 def _evaluate(connection: Connection) -> Evaluation:
     totals, placings = Totals(), Placings()
-    for batch in profiles(connection):
+    for batch in tallies(connection):
         totals.add(batch)
-        telling = [
-            profile for profile in batch if profile.is_shared or frozenset([BOOKMARKS]) in profile.uris
-        ]
-        boxes = read_ballots(connection, [profile.entity for profile in telling])
-        for profile, ballots in zip(telling, boxes, strict=True):
-            placings.add(profile.type, ballots)
+        telling = [tally for tally in batch if tally.is_shared or frozenset([BOOKMARKS]) in tally.uris]
+        boxes = read_ballots(connection, [tally.entity for tally in telling])
+        for tally, ballots in zip(telling, boxes, strict=True):
+            placings.add(tally.type, ballots)
     coverage = totals.coverage(independent)
     return Evaluation(
         coverage, totals.overlap(), list(placings.bookmark_overlap()), list(placings.quality(coverage))

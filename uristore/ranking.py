@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from extractors.names import tag_key
 from extractors.uris import WWW, display
-from uristore.ballots import Ballot, Capture, read_ballots
+from uristore.ballots import ArchivedCopy, Ballot, read_ballots
 from uristore.curation import USER
 from uristore.entities import Entity
 from uristore.votes import year_bits, years_of
@@ -39,7 +39,7 @@ class RankedUri(Struct, gc=False, omit_defaults=True):
     score: int
     votes: dict[str, int]  # Each source's best.
     years: list[int]  # In which it was captured, bookmarked or linked to.
-    captures: tuple[Capture, ...]
+    captures: tuple[ArchivedCopy, ...]
     tags: list[str]
     title: str | None
     snippet: str | None

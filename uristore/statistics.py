@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from uristore import summaries
 from uristore.entities import TYPES
 from uristore.store import Store
-from uristore.tally import ALL, UNTYPED, Profile, Sources, independent, profiles
+from uristore.tally import ALL, UNTYPED, Sources, Tally, independent, tallies
 
 TYPE_ORDER = (ALL, *TYPES, UNTYPED)
 RECOUNTED = 200_000  # Rows. Up to here counting again takes about a second.
@@ -42,17 +42,17 @@ class Statistics(summaries.Summary):
 
 
 class Totals:
-    """Sums of profiles, small however many were added."""
+    """Sums of tallies, small however many were added."""
 
     def __init__(self) -> None:
         self.uris: Counter[tuple[str, Sources]] = Counter()
         self.entities: Counter[tuple[str, frozenset[Sources]]] = Counter()
 
-    def add(self, batch: Iterable[Profile]) -> None:
-        for profile in batch:
-            kind = profile.type
-            self.entities[kind, frozenset(profile.uris)] += 1
-            for sources, count in profile.uris.items():
+    def add(self, batch: Iterable[Tally]) -> None:
+        for tally in batch:
+            kind = tally.type
+            self.entities[kind, frozenset(tally.uris)] += 1
+            for sources, count in tally.uris.items():
                 self.uris[kind, sources] += count
 
     def coverage(self, named: Callable[[Sources], Sources]) -> list[Coverage]:
@@ -108,7 +108,7 @@ def _in_order(kind: str, *sources: str) -> tuple[int, bool, tuple[str, ...]]:
 
 def _count(connection: Connection) -> Statistics:
     totals = Totals()
-    for batch in profiles(connection):
+    for batch in tallies(connection):
         totals.add(batch)
     return Statistics(totals.entities.total(), totals.uris.total(), totals.coverage(frozenset))
 

@@ -23,7 +23,7 @@ INDEPENDENT = {"wikipedia": "wiki", "wikidata": "wiki"}
 Sources = frozenset[str]
 
 
-class Profile(Struct, gc=False):
+class Tally(Struct, gc=False):
     """How many of an entity's URIs each set of sources names."""
 
     entity: Entity
@@ -52,7 +52,7 @@ def independent(sources: Iterable[str]) -> Sources:
     return frozenset(INDEPENDENT.get(source, source) for source in sources)
 
 
-def profiles(connection: Connection) -> Iterator[list[Profile]]:
+def tallies(connection: Connection) -> Iterator[list[Tally]]:
     """Every entity, in batches. Hidden URIs do not count."""
     curated = set(connection.scalars(_CURATED))
     for entities in batches(connection):
@@ -61,9 +61,9 @@ def profiles(connection: Connection) -> Iterator[list[Profile]]:
             subject: (uris, sources) for subject, uris, sources in connection.execute(_JOINED, asked).all()
         }
         yield [
-            Profile(entity, _count([joined[subject] for subject in entity.subjects if subject in joined]))
+            Tally(entity, _count([joined[subject] for subject in entity.subjects if subject in joined]))
             if curated.isdisjoint(entity.subjects)
-            else _profile_curated(connection, entity)
+            else _tally_curated(connection, entity)
             for entity in entities
         ]
 
@@ -94,6 +94,6 @@ def _alone(source: str) -> Sources:
     return frozenset([source])
 
 
-def _profile_curated(connection: Connection, entity: Entity) -> Profile:
+def _tally_curated(connection: Connection, entity: Entity) -> Tally:
     [ballots] = read_ballots(connection, [entity])
-    return Profile(entity, Counter(frozenset(best_votes(one)) for one in ballots if not is_hidden(one)))
+    return Tally(entity, Counter(frozenset(best_votes(one)) for one in ballots if not is_hidden(one)))

@@ -7,7 +7,7 @@ from crawler.messages import Reply, Request, Service
 from crawler.sources.base import Hit, Query
 from crawler.sources.captures import is_real_time
 from crawler.sources.cdx import PywbArchive
-from crawler.sources.search import Batch, Cursor, WebEngine, strip_markup
+from crawler.sources.search import Cursor, ResultPage, WebEngine, strip_markup
 
 TIMEOUT = 120  # Seconds. A query may take 40 or more.
 
@@ -49,7 +49,7 @@ class Arquivo(WebEngine, PywbArchive):
             parameters |= {"from": f"{query.year}0101000000", "to": f"{query.year}1231235959"}
         return Request(self.endpoint, parameters)
 
-    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> Batch:
+    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> ResultPage:
         answer = read_json(reply, _Answer)
         hits = [
             Hit(
@@ -62,4 +62,4 @@ class Arquivo(WebEngine, PywbArchive):
         ]
         total = str(answer.estimated_nr_results)
         # One page holds all that a query can yield.
-        return Batch(hits, more=False, total=int(total) if total.isdecimal() else None)
+        return ResultPage(hits, more=False, total=int(total) if total.isdecimal() else None)

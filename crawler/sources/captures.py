@@ -16,7 +16,7 @@ REVISIT = "warc/revisit"
 MAX_REDIRECTS = 5
 
 
-class Row(Struct, frozen=True, gc=False):
+class CdxRow(Struct, frozen=True, gc=False):
     timestamp: str
     url: str
     mime: str = ""
@@ -27,7 +27,7 @@ class Row(Struct, frozen=True, gc=False):
     length: str = ""
 
 
-_decode_rows = Decoder(Row).decode_lines
+_decode_rows = Decoder(CdxRow).decode_lines
 
 
 def literal(url: str) -> str:
@@ -35,7 +35,7 @@ def literal(url: str) -> str:
     return url.removesuffix("*") + "%2A" if url.endswith("*") else url
 
 
-def read_rows(reply: Reply) -> list[Row]:
+def read_rows(reply: Reply) -> list[CdxRow]:
     """An index reply in pywb's dialect, which Common Crawl and Arquivo.pt speak too."""
     if reply.status == 404 and b"No Captures found" in reply.body:
         return []
@@ -47,7 +47,7 @@ def read_rows(reply: Reply) -> list[Row]:
         raise SourceError(Failure("bad_reply", f"not a CDX index: {error}")) from None
 
 
-def good_rows(rows: Iterable[Row]) -> list[Row]:
+def good_rows(rows: Iterable[CdxRow]) -> list[CdxRow]:
     """Captures of the page itself, oldest first.
 
     A revisit says that the content was that of another capture. It keeps a year in which the page was
@@ -58,8 +58,8 @@ def good_rows(rows: Iterable[Row]) -> list[Row]:
     return [row for row in rows if row.status == "200" or (row.mime == REVISIT and row.digest in pages)]
 
 
-def first_of_each_year(rows: Iterable[Row]) -> list[Row]:
-    years: dict[str, Row] = {}
+def first_of_each_year(rows: Iterable[CdxRow]) -> list[CdxRow]:
+    years: dict[str, CdxRow] = {}
     for row in good_rows(rows):
         if row.timestamp[:4] not in years and is_real_time(row.timestamp):
             years[row.timestamp[:4]] = row
@@ -75,7 +75,7 @@ def is_real_time(timestamp: str) -> bool:
     return len(timestamp) == 14 and time <= datetime.now(UTC)
 
 
-async def replay(client: Client, service: Service, prefix: str, row: Row) -> Reply | None:
+async def replay(client: Client, service: Service, prefix: str, row: CdxRow) -> Reply | None:
     """The capture's own bytes. Redirects lead to the nearest capture or were captured, and may loop."""
     url = f"{prefix}/{row.timestamp}id_/{row.url}"
     for _ in range(MAX_REDIRECTS):

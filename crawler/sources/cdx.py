@@ -5,7 +5,7 @@ from typing import ClassVar
 from crawler.client import Client
 from crawler.messages import Reply, Request
 from crawler.sources.base import Archive, Capture
-from crawler.sources.captures import Row, first_of_each_year, good_rows, literal, read_rows, replay
+from crawler.sources.captures import CdxRow, first_of_each_year, good_rows, literal, read_rows, replay
 from extractors.uris import unify
 
 PAGE_ROWS = 5000
@@ -20,7 +20,7 @@ class PywbArchive(Archive):
 
     async def captures(self, client: Client, url: str) -> list[Capture]:
         # The dialect cannot collapse rows, so a full page is followed by one from the next year on.
-        rows: list[Row] = []
+        rows: list[CdxRow] = []
         since: dict[str, str | int] = {}
         for _ in range(MAX_PAGES):
             page = await self._rows(client, url, {"limit": PAGE_ROWS, **since})
@@ -40,7 +40,7 @@ class PywbArchive(Archive):
     def link(self, timestamp: str, url: str) -> str:
         return f"{self.base}{self.view_path}/{timestamp}/{url}"
 
-    async def _rows(self, client: Client, url: str, query: dict[str, str | int]) -> list[Row]:
+    async def _rows(self, client: Client, url: str, query: dict[str, str | int]) -> list[CdxRow]:
         request = Request(self.base + self.index_path, {"url": literal(url), "output": "json", **query})
         rows = await client.call(self.service, request, read_rows)
         # Where nothing matches exactly, pywb answers with similar URLs.

@@ -9,7 +9,7 @@ from crawler.client import Client, read_json
 from crawler.messages import Failure, Reply, Request, Service, SourceError
 from crawler.reasons import http_failure
 from crawler.sources.base import Archive, Capture
-from crawler.sources.captures import Row, first_of_each_year, good_rows, literal, read_rows
+from crawler.sources.captures import CdxRow, first_of_each_year, good_rows, literal, read_rows
 from extractors.packing import pack
 
 DATA_ADDRESS = "https://data.commoncrawl.org"
@@ -51,12 +51,12 @@ class CommonCrawl(Archive):
         years = list(newest_of_year.values())
         return years[:: -(-len(years) // self.requests_per_url) or 1]
 
-    async def _rows(self, client: Client, crawl: str, url: str) -> list[Row]:
+    async def _rows(self, client: Client, crawl: str, url: str) -> list[CdxRow]:
         index = f"{self.base}/{quote(crawl, safe='')}-index"
         request = Request(index, {"url": literal(url), "output": "json", "limit": ROWS})
         return await client.call(self.service, request, read_rows)
 
-    async def _record(self, client: Client, row: Row) -> Reply:
+    async def _record(self, client: Client, row: CdxRow) -> Reply:
         data = DATA_ADDRESS if self.base == self.address else self.base  # A mirror serves both.
         span = f"bytes={row.offset}-{int(row.offset) + int(row.length) - 1}"
         request = Request(f"{data}/{quote(row.filename)}", headers={"Range": span})

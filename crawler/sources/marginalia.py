@@ -5,7 +5,7 @@ from msgspec import Struct
 from crawler.client import read_json
 from crawler.messages import Failure, Reply, Request, SourceError
 from crawler.sources.base import Hit, Query
-from crawler.sources.search import Batch, Cursor, WebEngine
+from crawler.sources.search import Cursor, ResultPage, WebEngine
 
 
 class _Result(Struct):
@@ -33,9 +33,9 @@ class Marginalia(WebEngine):
         parameters: dict[str, str | int] = {"query": text, "count": cursor.size, "page": cursor.page}
         return Request(self.endpoint, parameters, secret_headers={"API-Key": self.key})
 
-    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> Batch:
+    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> ResultPage:
         if reply.status == 429 and b"Daily" in reply.body:
             raise SourceError(Failure("quota_exhausted", "the key's daily limit is used up; retry tomorrow"))
         answer = read_json(reply, _Answer)
         hits = [Hit(found.url, found.title or "", found.description or "") for found in answer.results]
-        return Batch(hits, more=cursor.page < answer.pages)
+        return ResultPage(hits, more=cursor.page < answer.pages)

@@ -5,7 +5,7 @@ from msgspec import Struct
 from crawler.client import read_json
 from crawler.messages import Failure, Reply, Request, SourceError
 from crawler.sources.base import Hit, Query
-from crawler.sources.search import Batch, Cursor, WebEngine, strip_markup
+from crawler.sources.search import Cursor, ResultPage, WebEngine, strip_markup
 
 
 class _Result(Struct):
@@ -48,7 +48,7 @@ class Mojeek(WebEngine):
         }
         return Request(self.endpoint, parameters, secret_query={"api_key": self.key})
 
-    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> Batch:
+    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> ResultPage:
         response = read_json(reply, _Answer).response
         if response.status != "OK":
             raise SourceError(Failure("api_error", response.status.replace(self.key, "(key)")))
@@ -56,4 +56,4 @@ class Mojeek(WebEngine):
             Hit(found.url, strip_markup(found.title), strip_markup(found.desc)) for found in response.results
         ]
         total = response.head.results if response.head else None
-        return Batch(hits, cursor.offset + len(hits) < (total or 0), total)
+        return ResultPage(hits, cursor.offset + len(hits) < (total or 0), total)

@@ -5,7 +5,7 @@ from msgspec import Struct
 from crawler.client import read_json
 from crawler.messages import Reply, Request
 from crawler.sources.base import Hit, Query
-from crawler.sources.search import Batch, Cursor, WebEngine
+from crawler.sources.search import Cursor, ResultPage, WebEngine
 
 
 class _Segment(Struct):
@@ -29,9 +29,9 @@ class Mwmbl(WebEngine):
     def request(self, text: str, query: Query, cursor: Cursor) -> Request:
         return Request(self.endpoint, {"s": text})
 
-    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> Batch:
+    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> ResultPage:
         results = read_json(reply, list[_Result])
-        return Batch(
+        return ResultPage(
             [Hit(found.url, _join(found.title), _join(found.extract)) for found in results], more=False
         )
 

@@ -18,7 +18,7 @@ _WORD_OPERATORS = re.compile(r"[!-&(-/:-@\[-`{-~“”„«»＂\x00-\x1f]")
 _TAG = re.compile(r"</?[a-z][^<>]*>")
 
 
-class Batch(Struct, frozen=True):
+class ResultPage(Struct, frozen=True):
     """One page of results."""
 
     hits: list[Hit]
@@ -45,7 +45,7 @@ class WebEngine(Engine):
         """`text` is the query, written out."""
 
     @abstractmethod
-    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> Batch:
+    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> ResultPage:
         """Raises `SourceError` unless the reply is an answer."""
 
     async def search(self, client: Client, query: Query, limit: int) -> Results:
@@ -56,17 +56,17 @@ class WebEngine(Engine):
         cursor = Cursor(1, 0, min(max(limit, 1), self.page_size))
         hits: dict[str, Hit] = {}
         while True:
-            batch = await self._ask(client, text, query, cursor)
+            page = await self._ask(client, text, query, cursor)
             known = len(hits)
-            for hit in batch.hits:
+            for hit in page.hits:
                 hits.setdefault(hit.url, hit)
             # A page that is a hit or two short does not justify another request, which may be paid for.
             enough = len(hits) >= limit or cursor.page * cursor.size >= limit
-            if enough or not batch.more or len(hits) == known:
-                return Results(list(hits.values())[:limit], batch.total)
-            cursor = Cursor(cursor.page + 1, cursor.offset + len(batch.hits), cursor.size)
+            if enough or not page.more or len(hits) == known:
+                return Results(list(hits.values())[:limit], page.total)
+            cursor = Cursor(cursor.page + 1, cursor.offset + len(page.hits), cursor.size)
 
-    async def _ask(self, client: Client, text: str, query: Query, cursor: Cursor) -> Batch:
+    async def _ask(self, client: Client, text: str, query: Query, cursor: Cursor) -> ResultPage:
         request = self.request(text, query, cursor)
         return await client.call(self.service, request, lambda reply: self.parse(reply, query, cursor))
 

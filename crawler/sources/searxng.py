@@ -5,7 +5,7 @@ from msgspec import Struct
 from crawler.client import read_json
 from crawler.messages import Failure, Reply, Request, SourceError
 from crawler.sources.base import Hit, Query
-from crawler.sources.search import Batch, Cursor, WebEngine
+from crawler.sources.search import Cursor, ResultPage, WebEngine
 
 
 class _Result(Struct):
@@ -32,7 +32,7 @@ class Searxng(WebEngine):
             self.endpoint, {"q": text, "format": "json", "pageno": cursor.page, "language": query.language}
         )
 
-    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> Batch:
+    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> ResultPage:
         if reply.status == 403:
             raise SourceError(
                 Failure("http_403", "JSON is off; add json to search.formats in its settings.yml")
@@ -45,4 +45,4 @@ class Searxng(WebEngine):
         hits = [
             Hit(found.url, found.title or "", found.content or "") for found in answer.results if found.url
         ]
-        return Batch(hits, more=len(answer.results) >= self.page_size)
+        return ResultPage(hits, more=len(answer.results) >= self.page_size)

@@ -5,7 +5,7 @@ from msgspec import Struct
 from crawler.client import read_json
 from crawler.messages import Reply, Request
 from crawler.sources.base import Hit, Query
-from crawler.sources.search import Batch, Cursor, WebEngine
+from crawler.sources.search import Cursor, ResultPage, WebEngine
 
 FULL_PAGE = 7  # Hits. Google fills some of a page's ten places with other things.
 
@@ -34,7 +34,7 @@ class Serper(WebEngine):
         body = {"q": text, "page": cursor.page, "hl": query.language, "autocorrect": False}
         return Request(self.endpoint, json=body, secret_headers={"X-API-KEY": self.key})
 
-    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> Batch:
+    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> ResultPage:
         organic = read_json(reply, _Answer).organic
         hits = [Hit(found.link, found.title or "", found.snippet or "") for found in organic]
-        return Batch(hits, more=len(hits) >= FULL_PAGE)
+        return ResultPage(hits, more=len(hits) >= FULL_PAGE)

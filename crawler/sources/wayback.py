@@ -6,7 +6,7 @@ from crawler.client import Client
 from crawler.messages import Failure, Reply, Request, Service, SourceError
 from crawler.reasons import http_failure
 from crawler.sources.base import Archive, Capture
-from crawler.sources.captures import Row, first_of_each_year, good_rows, literal, replay
+from crawler.sources.captures import CdxRow, first_of_each_year, good_rows, literal, replay
 
 REPLAY_SPEEDUP = 20  # The Archive advises 480 replays a minute, and 24 index queries.
 PAUSE = 60  # Seconds after a 429. Carrying on gets the address firewalled for an hour.
@@ -16,7 +16,7 @@ EMPTY_DIGEST = "3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ"  # Of an empty body. Most revi
 
 
 class _Page(Struct):
-    rows: list[Row]
+    rows: list[CdxRow]
     resume_key: str | None = None
 
 
@@ -37,7 +37,7 @@ class Wayback(Archive):
             "showResumeKey": "true",
         }
         pages_and_revisits = f"{self.endpoint}?filter=statuscode:(200|-)"
-        rows: list[Row] = []
+        rows: list[CdxRow] = []
         for _ in range(MAX_PAGES):
             page = await client.call(self.service, Request(pages_and_revisits, query), _read_page)
             rows += page.rows
@@ -64,7 +64,7 @@ def _read_page(reply: Reply) -> _Page:
         raise SourceError(http_failure(reply), PAUSE if reply.status == 429 else None)
     table, _, resume_key = reply.body.decode(errors="replace").strip().partition("\n\n")
     lines = [line.split(" ") for line in table.splitlines()]
-    rows = [Row(*line[1:6]) for line in lines if len(line) == 7 and line[1].isdecimal()]
+    rows = [CdxRow(*line[1:6]) for line in lines if len(line) == 7 and line[1].isdecimal()]
     if lines and not rows:
         raise SourceError(Failure("bad_reply", "not a CDX index"))
     return _Page(rows, resume_key or None)

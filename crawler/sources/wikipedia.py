@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from crawler.client import Client
 from crawler.messages import Reply, Request
 from crawler.sources.base import Hit, Query
-from crawler.sources.search import Batch, Cursor, WebEngine, strip_markup
+from crawler.sources.search import Cursor, ResultPage, WebEngine, strip_markup
 from crawler.sources.wikimedia import Envelope, Wikimedia, api_request, malformed, read_answer
 from extractors.priors import is_catalogue
 from extractors.wikidata import article_path
@@ -88,7 +88,7 @@ class Wikipedia(Wikimedia, WebEngine):
             srprop="snippet",
         )
 
-    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> Batch:
+    def parse(self, reply: Reply, query: Query, cursor: Cursor) -> ResultPage:
         answer = read_answer(reply, _Found)
         if answer.query is None:
             raise malformed("search results")
@@ -98,7 +98,7 @@ class Wikipedia(Wikimedia, WebEngine):
             for found in answer.query.search
         ]
         info = answer.query.searchinfo
-        return Batch(hits, answer.more is not None, info.totalhits if info else None)
+        return ResultPage(hits, answer.more is not None, info.totalhits if info else None)
 
     async def _parse(self, client: Client, title: str, lang: str, **parameters: str) -> _Parse:
         endpoint = self.endpoint.replace("{lang}", lang)

@@ -23,7 +23,7 @@ class Documents(Base):
         """The document that a search result names."""
         with self._workspace.store.read() as connection:
             found = documents.by_id(connection, [number]).get(number)
-        return found and Text(number, found.url, found.title, found.date, found.text)
+        return Text(number, found.url, found.title, found.date, found.text) if found else None
 
     def versions(self, url: str) -> dict[int, str | None]:
         """The date of each stored document of a page, by id, oldest first. Any spelling of the URL serves."""

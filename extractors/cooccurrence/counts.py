@@ -7,7 +7,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from extractors.cooccurrence.reading import MENTION, Reading
+from extractors.cooccurrence.reading import MENTION, TermReading
 from extractors.cooccurrence.vocabulary import Vocabulary
 
 EVIDENCE = 3  # Pages kept for each pair.
@@ -99,7 +99,7 @@ def tally(
 
 
 def count_occurrences(
-    vocabulary: Vocabulary, readings: Sequence[Reading], found: Sequence[tuple[int, int]]
+    vocabulary: Vocabulary, readings: Sequence[TermReading], found: Sequence[tuple[int, int]]
 ) -> Counts:
     """PM and DM: each time a text is found for a term, every other term's occurrences in it count."""
     terms, pages = np.array(found, np.int64).reshape(-1, 2).T
@@ -120,7 +120,7 @@ def count_hits(vocabulary: Vocabulary, totals: Sequence[tuple[int, int, int, int
 
 
 def chunks(
-    readings: Sequence[Reading], groups: Numbers
+    readings: Sequence[TermReading], groups: Numbers
 ) -> Iterator[tuple[Numbers, NDArray[np.void], Numbers]]:
     """Some whole groups of pages at a time: their numbers, their mentions, and each mention's page."""
     order = groups.argsort(kind="stable")

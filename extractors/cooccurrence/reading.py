@@ -19,7 +19,7 @@ SITE_NAME = re.compile(r" [-–—|·:] ")  # What stands before it is the subje
 FEWEST_WITNESSES = 5  # Instances. Fewer say nothing about their list: it may be just "Air" and "Yes".
 
 
-class Reading(Struct, frozen=True, gc=False):
+class TermReading(Struct, frozen=True, gc=False):
     mentions: bytes  # An array of MENTION, in reading order.
     sketch: bytes
 
@@ -49,7 +49,7 @@ class Reader:
             }
             yield [Mention(term, start, end) for (start, term), end in sorted(found.items())]
 
-    def read(self, pages: Sequence[tuple[str, str]]) -> Iterator[Reading]:
+    def read(self, pages: Sequence[tuple[str, str]]) -> Iterator[TermReading]:
         """Each page is a title and a text."""
         wholes = [page_text(*page) for page in pages]
         for (title, text), whole, mentions in zip(pages, wholes, self.mentions(wholes), strict=True):
@@ -65,7 +65,7 @@ class Reader:
                 )
                 for one in mentions
             ]
-            yield Reading(np.array(rows, MENTION).tobytes(), sketch(text))
+            yield TermReading(np.array(rows, MENTION).tobytes(), sketch(text))
 
 
 def page_text(title: str, text: str) -> str:

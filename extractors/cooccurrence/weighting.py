@@ -19,7 +19,7 @@ from extractors.cooccurrence.counts import (
     top,
 )
 from extractors.cooccurrence.duplicates import group_copies
-from extractors.cooccurrence.reading import Reading
+from extractors.cooccurrence.reading import TermReading
 from extractors.cooccurrence.vocabulary import Vocabulary
 
 NEAR = 200  # Characters, about a sentence and a half. Mentions this far apart weigh a quarter.
@@ -31,7 +31,7 @@ REACH = 6  # The instances on each side that a mention is paired with, which kee
 RELATIONS = 30  # The fewest pairs with other instances that each keeps, strongest first.
 
 
-def weigh(vocabulary: Vocabulary, readings: Sequence[Reading], neighbours: int) -> Counts:
+def weigh(vocabulary: Vocabulary, readings: Sequence[TermReading], neighbours: int) -> Counts:
     copies = group_copies([reading.sketch for reading in readings])
 
     def shares() -> Iterator[Shares]:

@@ -2,7 +2,7 @@ import pytest
 
 from extractors.errors import InputError
 from tests.support.collection import fill, subject, vote
-from uristore.captures import PageCheck, Reading, YearCapture
+from uristore.captures import PageCheck, SubjectReading, YearCapture
 from uristore.curation import curate, undo
 from uristore.entities import find
 from uristore.ranking import ranked
@@ -51,9 +51,9 @@ def test_ties_break_by_evidence(store):
         *(vote("Q1", f"{name}.example", "wikidata", 5, prior=int("prior" in name)) for name in order),
         PageCheck("z-alive.example", 1, True),
         PageCheck("a-dead.example", 1, False, "http_404"),
-        Reading("Q1", "y-about.example", True),
-        Reading("Q1", "a-namesake.example", False),
-        Reading("Q2", "b.example", True),
+        SubjectReading("Q1", "y-about.example", True),
+        SubjectReading("Q1", "a-namesake.example", False),
+        SubjectReading("Q2", "b.example", True),
         YearCapture("w-dated.example", 2001, "wayback", "20010101000000"),
     )
     assert [uri.key.removesuffix(".example") for uri in uris(store)] == order
@@ -66,7 +66,7 @@ def test_years_captures_texts_and_filters(store):
         YearCapture("fans.example", 2009, "local", "20090101000000"),
         YearCapture("fans.example", 2009, "wayback", "20090601000000", "https://archive.example/2009"),
         PageCheck("fans.example", 1, False, "http_404", "Fans", "Welcome"),
-        Reading("en:M", "fans.example", True, "Fans ...", "The Motleys play"),
+        SubjectReading("en:M", "fans.example", True, "Fans ...", "The Motleys play"),
     )
     [fans] = uris(store, year=2009)
     assert (fans.years, fans.tags, fans.alive) == ([2005, 2009], ["new-wave", "fans"], False)

@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from extractors.uris import unify
 from uristore import documents
-from uristore.captures import PageCheck, Reading, YearCapture
+from uristore.captures import PageCheck, SubjectReading, YearCapture
 from uristore.documents import StoredDocument
 from uristore.rows import save
 from uristore.subjects import Name, Subject, name_rows
@@ -61,13 +61,16 @@ def test_a_dead_page_keeps_its_text(store):
 
 
 def test_reading_a_page_adds_to_its_search_hit(store):
-    rows = Reading("Q1", "zoo.example", snippet="lions"), Reading("Q1", "zoo.example", about=True)
-    assert merged(store, *rows) == [Reading("Q1", "zoo.example", True, None, "lions")]
+    rows = (
+        SubjectReading("Q1", "zoo.example", snippet="lions"),
+        SubjectReading("Q1", "zoo.example", about=True),
+    )
+    assert merged(store, *rows) == [SubjectReading("Q1", "zoo.example", True, None, "lions")]
 
 
 def test_a_later_search_hit_does_not_replace_what_the_page_said(store):
-    read = Reading("Q1", "zoo.example", True, "Zoo", "lions")
-    assert merged(store, read, Reading("Q1", "zoo.example", None, "Hit", "tickets")) == [read]
+    read = SubjectReading("Q1", "zoo.example", True, "Zoo", "lions")
+    assert merged(store, read, SubjectReading("Q1", "zoo.example", None, "Hit", "tickets")) == [read]
 
 
 def test_each_capture_is_a_document_but_an_unchanged_live_page_is_one(store):

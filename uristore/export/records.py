@@ -9,7 +9,7 @@ from extractors.batches import batched
 from extractors.packing import unpack
 from extractors.uris import display
 from uristore import entities, listing
-from uristore.ballots import Capture, read_ballots
+from uristore.ballots import ArchivedCopy, read_ballots
 from uristore.entities import Entity
 from uristore.keys import KEYS_IN_QUERY
 from uristore.ranking import Reason, curators, is_hidden, rank
@@ -30,7 +30,7 @@ class UriRecord(Struct, gc=False):
     score: int
     votes: dict[str, int]
     years: list[int]
-    captures: tuple[Capture, ...]
+    captures: tuple[ArchivedCopy, ...]
     tags: list[str]
     title: str | None
     snippet: str | None

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from msgspec import json
 
-from extractors.cooccurrence.reading import Reader, Reading
+from extractors.cooccurrence.reading import Reader, TermReading
 from extractors.cooccurrence.vocabulary import Vocabulary
 from extractors.packing import unpack
 from workers.tasks import Task
@@ -13,7 +13,7 @@ READERS = 4  # Runs at once that need not build their matchers again for every b
 
 
 @Task
-def read(vocabulary: bytes, pages: list[tuple[str, bytes]]) -> list[Reading]:
+def read(vocabulary: bytes, pages: list[tuple[str, bytes]]) -> list[TermReading]:
     """The vocabulary is JSON, and each page a title and a packed text."""
     return list(_reader(vocabulary).read([(title, unpack(text).decode()) for title, text in pages]))
 

@@ -9,7 +9,7 @@ from extractors.uris import Uri
 from workers.tasks import Task
 
 
-class Text(Struct):
+class PageText(Struct):
     uri: Uri
     title: str
     text: str
@@ -24,7 +24,7 @@ class Assessment(Struct):
 
 
 @Task
-def assess(profile: Profile, texts: list[Text]) -> list[Assessment]:
+def assess(profile: Profile, texts: list[PageText]) -> list[Assessment]:
     judge = Judge(profile)
     return [
         Assessment(

@@ -34,7 +34,7 @@ class Options(Struct):
     extractor: Extractor
 
 
-class Text(Struct, frozen=True, array_like=True, gc=False):
+class HitText(Struct, frozen=True, array_like=True, gc=False):
     """What a method reads of a hit: a stored document, or else the snippet."""
 
     url: str = ""  # Where this or the title is empty, the document's serves.
@@ -48,7 +48,7 @@ class Found(Struct, array_like=True, gc=False):
     other: int | None
     answered: bool
     problem: str | None = None
-    texts: list[Text] = []
+    texts: list[HitText] = []
     total: int = 0
     sample: str = ""
 
@@ -82,7 +82,7 @@ async def _count_locally(options: Options, local: Local, questions: list[Questio
     """Few of these counts' snippets are ever shown, so they are cut on request."""
     queries = [(Query(one.phrases, one.words), _shown(options, one)) for one in questions]
     return [
-        Found(one.term, one.other, True, texts=[Text(document=number) for number in best], total=total)
+        Found(one.term, one.other, True, texts=[HitText(document=number) for number in best], total=total)
         for one, (total, best) in zip(questions, await local.count_each(queries), strict=True)
     ]
 
@@ -112,7 +112,7 @@ async def _answer(
         if question.term < min(SAMPLED, instances):
             found.sample = "\n".join(hit.snippet for hit in hits)
     if flags.method in ("pm", "pcm"):
-        found.texts = [Text(hit.url, hit.title, hit.snippet) for hit in hits]
+        found.texts = [HitText(hit.url, hit.title, hit.snippet) for hit in hits]
         return found, None
     found.texts, failures = await _pages(context, hits, options.extractor)
     passing = next((failure for failure in failures if failure.passing), None)
@@ -142,9 +142,11 @@ async def _distinct(hits: list[Hit], limit: int) -> list[int]:
     return await asyncio.to_thread(distinct_snippets, [hit.snippet for hit in hits], limit)
 
 
-async def _pages(context: Context, hits: list[Hit], extractor: Extractor) -> tuple[list[Text], list[Failure]]:
+async def _pages(
+    context: Context, hits: list[Hit], extractor: Extractor
+) -> tuple[list[HitText], list[Failure]]:
     """The hits as stored documents. Those from the web are fetched, and so join the collection."""
-    texts = [Text(hit.url, document=hit.document) for hit in hits if hit.document]
+    texts = [HitText(hit.url, document=hit.document) for hit in hits if hit.document]
     remote = {uri.key: (uri, hit.url) for hit in hits if not hit.document and (uri := unify(hit.url))}
     if not remote:
         return texts, []
@@ -155,6 +157,6 @@ async def _pages(context: Context, hits: list[Hit], extractor: Extractor) -> tup
     ids = await context.store.read(document_ids, [page.digest for page in visits if page.digest])
     urls = (url for _, url in remote.values())
     texts += [
-        Text(url, document=ids[page.digest]) for url, page in zip(urls, visits, strict=True) if page.digest
+        HitText(url, document=ids[page.digest]) for url, page in zip(urls, visits, strict=True) if page.digest
     ]
     return texts, [page.failure for page in visits if page.failure]

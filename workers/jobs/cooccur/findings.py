@@ -7,13 +7,13 @@ from sqlalchemy import Connection
 
 from extractors.cooccurrence.results import Answer, Pair
 from uristore import parts
-from workers.jobs.cooccur.asking import QUERIES, Found, Options, Text
+from workers.jobs.cooccur.asking import QUERIES, Found, HitText, Options
 
 
 class Findings(Struct):
     """What all the queries found. Each text has a number: its place in `texts`."""
 
-    texts: list[Text] = []
+    texts: list[HitText] = []
     hits: list[tuple[int, int]] = []  # A term, and a text found for it.
     totals: list[tuple[int, int, int, int]] = []  # Two terms, a text or -1, and a part of their page count.
     samples: dict[int, str] = {}
@@ -24,7 +24,7 @@ class Findings(Struct):
 
 def gather(connection: Connection, job: int) -> Findings:
     findings = Findings()
-    numbers: dict[Text, int] = {}
+    numbers: dict[HitText, int] = {}
     for part in parts.in_order(connection, job, QUERIES):
         found = json.decode(part.output or "null", type=list[Found] | None)
         for one in found or (

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from crawler.messages import Failure
 from extractors.batches import batched
-from extractors.cooccurrence.reading import Reading, are_common_nouns
+from extractors.cooccurrence.reading import TermReading, are_common_nouns
 from extractors.cooccurrence.results import Pair, Run, as_count
 from extractors.names import split_title
 from extractors.packing import pack
@@ -17,7 +17,7 @@ from uristore import documents
 from uristore.cooccurrence import Passage, StoredAnswer, StoredRun
 from uristore.rows import Row
 from workers.context import Context
-from workers.jobs.cooccur.asking import Options, Text
+from workers.jobs.cooccur.asking import HitText, Options
 from workers.jobs.cooccur.findings import Findings, Gaps, gather
 from workers.plan import Outcome, to_json
 from workers.tasks import cooccurrence as tasks
@@ -52,15 +52,15 @@ async def finish(context: Context, options: Options, _: None) -> Outcome:
     return Outcome(rows=rows)
 
 
-async def _read(context: Context, options: Options, texts: list[Text]) -> list[Reading]:
+async def _read(context: Context, options: Options, texts: list[HitText]) -> list[TermReading]:
     vocabulary = json.encode(options.vocabulary)
     room = asyncio.Semaphore(TASKS_AT_ONCE)
 
-    async def read(batch: list[Text]) -> list[Reading]:
+    async def read(batch: list[HitText]) -> list[TermReading]:
         async with room:
             pages = await context.store.read(_contents, batch)
             step = max(1, len(pages) * BYTES_AT_ONCE // max(sum(len(text) for _, text in pages), 1))
-            readings: list[Reading] = []
+            readings: list[TermReading] = []
             for some in batched(pages, step):
                 readings += await context.extract(tasks.read, vocabulary, some)
             return readings
@@ -69,7 +69,7 @@ async def _read(context: Context, options: Options, texts: list[Text]) -> list[R
     return [reading for batch in await asyncio.gather(*map(read, batches)) for reading in batch]
 
 
-def _contents(connection: Connection, texts: list[Text]) -> list[tuple[str, bytes]]:
+def _contents(connection: Connection, texts: list[HitText]) -> list[tuple[str, bytes]]:
     pages = documents.by_id(connection, [text.document for text in texts if text.document])
     return [
         (page.title, page.packed_text)
@@ -79,7 +79,7 @@ def _contents(connection: Connection, texts: list[Text]) -> list[tuple[str, byte
     ]
 
 
-def _rows(run: Run, options: Options, findings: Findings, readings: list[Reading]) -> Iterator[Row]:
+def _rows(run: Run, options: Options, findings: Findings, readings: list[TermReading]) -> Iterator[Row]:
     # SciPy is slow to import, and only this step needs it.
     from extractors.cooccurrence.answers import answers
     from extractors.cooccurrence.counts import count_hits, count_occurrences

@@ -17,7 +17,7 @@ from extractors.priors import prior
 from extractors.uris import Uri, unify
 from uristore import documents, entities
 from uristore.ballots import read_ballots
-from uristore.captures import Reading, YearCapture
+from uristore.captures import SubjectReading, YearCapture
 from uristore.rows import Row
 from uristore.votes import Vote, year_bits
 from workers.context import Context
@@ -108,5 +108,5 @@ def _finding(found: Resolved, engine: Engine, listed: Listed, rank: int) -> Find
         for timestamp, url in dated
         if isinstance(engine, PywbArchive)
     ]
-    reading = Reading(subject, uri.key, None, first.title or None, first.snippet or None)
+    reading = SubjectReading(subject, uri.key, None, first.title or None, first.snippet or None)
     return Finding(uri, listed.is_likely, vote, reading, captures)

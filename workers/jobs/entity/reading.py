@@ -10,14 +10,14 @@ from crawler.sources.registry import LOCAL
 from extractors.aboutness import LONGEST_TEXT
 from extractors.uris import Uri
 from uristore import entities
-from uristore.captures import Reading
+from uristore.captures import SubjectReading
 from uristore.ranking import RankedUri, ranked
 from uristore.related import PageNames, mention_rows
 from uristore.rows import Row
 from workers.context import Context
 from workers.jobs.entity.values import DATE, Finding, Options, ToRead, is_confined, paced
 from workers.plan import Outcome, Part
-from workers.tasks.entities import Assessment, Text, assess
+from workers.tasks.entities import Assessment, PageText, assess
 from workers.visiting import stored_copy, visit
 
 # Sources in which a person said that the page is about the entity.
@@ -52,16 +52,16 @@ async def read_pages(context: Context, options: Options, reading: ToRead) -> Out
 
 async def _read(
     context: Context, options: Options, uri: Uri, voters: set[str]
-) -> tuple[list[Row], Text | None]:
+) -> tuple[list[Row], PageText | None]:
     """The live page or, where that is gone or not the job's to fetch, the latest stored copy."""
     rows: list[Row] = []
     if _may_fetch(context, voters):
         page = await visit(context, uri, options.extractor)
         rows = page.rows
         if document := page.document:
-            return rows, Text(uri, document.title, document.text[:LONGEST_TEXT], _year(document.date))
+            return rows, PageText(uri, document.title, document.text[:LONGEST_TEXT], _year(document.date))
     if copy := await stored_copy(context, uri):
-        return rows, Text(uri, copy.title, copy.text[:LONGEST_TEXT], _year(copy.date))
+        return rows, PageText(uri, copy.title, copy.text[:LONGEST_TEXT], _year(copy.date))
     return rows, None
 
 
@@ -76,7 +76,7 @@ def _may_fetch(context: Context, voters: set[str]) -> bool:
 
 
 async def _assess(
-    context: Context, reading: ToRead, ranking: list[RankedUri], texts: list[Text]
+    context: Context, reading: ToRead, ranking: list[RankedUri], texts: list[PageText]
 ) -> list[Row]:
     """Whom the pages are about, the votes that this settles, and the other entities that they name."""
     vouched = {uri.key for uri in ranking if not EDITED.isdisjoint(uri.votes)}
@@ -92,7 +92,7 @@ async def _assess(
         if (key := text.uri.key) in listed:
             # An editor's word stands even where the page does not bear it out, as a scripted one cannot.
             about = (found.about is not False or None) if key in vouched else found.about
-            rows.append(Reading(reading.subject, key, about, text.title or None, found.snippet))
+            rows.append(SubjectReading(reading.subject, key, about, text.title or None, found.snippet))
             if about:
                 named.append(PageNames(key, text.year, found.names))
     if named:

@@ -9,7 +9,7 @@ from crawler.sources.base import Source
 from extractors.aboutness import Profile
 from extractors.document import Extractor
 from extractors.uris import Uri
-from uristore.captures import Reading, YearCapture
+from uristore.captures import SubjectReading, YearCapture
 from uristore.rows import Row
 from uristore.votes import Vote
 from workers.context import Context
@@ -65,7 +65,7 @@ class Finding(Struct):
     uri: Uri
     is_likely: bool  # By its snippet. Then it votes unless its page speaks against it.
     vote: Vote
-    reading: Reading
+    reading: SubjectReading
     years: list[YearCapture]
 
     @property
