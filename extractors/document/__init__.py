@@ -41,7 +41,7 @@ def read_document(page: Page, extractor: Extractor = "fast") -> Document:
 
 
 def _read_plain_text(content: str) -> Document:
-    text = printable("\n".join(content.splitlines())).rstrip().lstrip("\n")
+    text = printable("\n".join(map(str.rstrip, content.splitlines()))).rstrip().lstrip("\n")
     first_line = one_line(text.partition("\n")[0])
     return Document(first_line if len(first_line) <= LONGEST_HEADLINE else "", text, None, opening(text))
 

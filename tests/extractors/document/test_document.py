@@ -146,7 +146,7 @@ def test_text_and_title_hold_no_control_characters(extractor):
 
 
 def test_plain_text_is_not_read_as_markup():
-    page = Page(b"Timetable\r\n\r\n  if a <b then\x00 wait\r\n", content_type="Text/Plain; charset=utf-8")
+    page = Page(b"Timetable \r\n\r\n  if a <b then\x00 wait\r\n", content_type="Text/Plain; charset=utf-8")
     assert read_document(page) == Document(
         "Timetable", "Timetable\n\n  if a <b then wait", None, "Timetable if a <b then wait"
     )
