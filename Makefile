@@ -53,7 +53,7 @@ $(BIN)/python:
 	@touch $@
 
 # The peers stay out of the product's environment.
-.venv-peers/installed: benchmarks/peers/requirements.txt
+.venv-peers/installed: benchmarks/peers/requirements.txt training/requirements.txt
 	$(PYTHON) -m venv .venv-peers
-	.venv-peers/bin/pip install --quiet --requirement $<
+	.venv-peers/bin/pip install --quiet $(addprefix --requirement ,$^)
 	@touch $@
