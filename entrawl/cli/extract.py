@@ -16,7 +16,7 @@ app.add_typer(extract, name="extract")
 Files = Annotated[
     list[Path],
     Argument(
-        metavar="FILE...",
+        metavar="FILE",
         help="HTML or .txt files, plain or gzipped, or - for standard input.",
         exists=True,
         dir_okay=False,
@@ -50,8 +50,8 @@ def document(files: Files, extractor: Extractor = None, json: Json = False) -> N
 )
 def lyrics(
     files: Files,
-    artist: Annotated[str, Option(help="Who sings it.")],
-    title: Annotated[str, Option(help="The song. Pages about any other give no lyrics.")],
+    artist: Annotated[str, Option(metavar="ARTIST", help="Who sings it.")],
+    title: Annotated[str, Option(metavar="TITLE", help="The song. Pages about any other give no lyrics.")],
     json: Json = False,
 ) -> None:
     """Print one song's lyrics from saved pages."""

@@ -28,6 +28,11 @@ MARKUP = re.compile(
 INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\ufeff\u200b\x1a]")  # Terminal colours too.
 # Excel's note of its separator, comments, and Markdown's fences and table rules.
 NOT_DATA = re.compile(r'^(?:"?sep=.?"?|#(?: .*)?|```\w*|[|: ]*+---[|: -]*+)$', re.MULTILINE)
+# A line that is one local path, as in an M3U playlist without labels.
+AUDIO_PATH = re.compile(
+    r"(?!.*://)(?!.*,\S)[^\t;|\n]+\.(?:mp3|m4a|flac|ogg|opus|wav|wma)$", re.IGNORECASE | re.MULTILINE
+)
+MARKER = re.compile(r"^ *+(?:(?P<number>\d{1,7})[.)] |[-*] |•[ \t])", re.MULTILINE)
 
 DASH = " - "
 WHOLE_LINE = "\n"
@@ -67,7 +72,11 @@ def decode(data: bytes | str, origin: str) -> str:
     if markup := MARKUP.match(lines):
         raise InputError(f"{origin} is {markup.lastgroup}, not a text list; {advice}")
     lines = unicodedata.normalize("NFC", lines)
-    return m3u_table(lines, origin) if lines.startswith(M3U_MARK) else NOT_DATA.sub("", lines)
+    if lines.startswith(M3U_MARK):
+        return m3u_table(lines, origin)
+    if AUDIO_PATH.match(lines):
+        raise InputError(f"{origin} lists audio files; read their tags with `entrawl song --library FOLDER`")
+    return _without_markers(NOT_DATA.sub("", lines))
 
 
 def records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -92,6 +101,18 @@ def trimmed(cells: list[str]) -> list[str]:
     while size and not cells[size - 1]:
         size -= 1
     return cells[:size]
+
+
+def _without_markers(text: str) -> str:
+    """Less the bullets or numbers of a list from a document. `1. FC Köln` among other names keeps its own."""
+    first = MARKER.search(text)
+    lines = [line for line in text[first.start() :].split("\n") if line.strip()] if first else []
+    if len(lines) < 2:
+        return text
+    for place, line in enumerate(lines, 1):
+        if not (marker := MARKER.match(line)) or int(marker["number"] or place) != place:
+            return text
+    return MARKER.sub("", text)
 
 
 def _cell_pattern(separator: str) -> re.Pattern[str]:

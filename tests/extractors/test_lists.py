@@ -188,3 +188,22 @@ def test_a_row_of_synonyms_may_have_none():
     assert read_synonyms("jazz,bebop\nfolk,\nsoul\n", "the list") == {"jazz": ["bebop"]}
     with pytest.raises(InputError, match="has no synonym"):
         read_synonyms("jazz: bebop\n", "the list")
+
+
+@pytest.mark.parametrize("marker", ["{}. ", "0{}) ", "- ", "  * ", "•\t"])
+def test_bullets_and_running_numbers_are_no_part_of_a_name(marker):
+    names = ["Sleet", "1. FC Köln", "10,000 Maniacs"]
+    assert read_names("\n".join(marker.format(n) + name for n, name in enumerate(names, 1))) == names
+
+
+@pytest.mark.parametrize(
+    "names", [["1. FC Köln", "1. FC Union"], ["Sleet", "1. FC Köln"], ["1. FC Köln", "Air"]]
+)
+def test_a_name_keeps_its_own_number(names):
+    assert read_names("\n".join(names)) == names
+
+
+def test_paths_of_tracks_are_not_taken_for_songs():
+    with pytest.raises(InputError, match="--library"):
+        read_table("Music/Sleet - Thaw.mp3\n", SONG)
+    assert read_urls("http://a.example/thaw.mp3\n") == ["http://a.example/thaw.mp3"]
