@@ -15,13 +15,7 @@ app.add_typer(extract, name="extract")
 
 Files = Annotated[
     list[Path],
-    Argument(
-        metavar="FILE",
-        help="HTML or .txt files, plain or gzipped, or - for standard input.",
-        exists=True,
-        dir_okay=False,
-        allow_dash=True,
-    ),
+    Argument(metavar="FILE", help="HTML or .txt files, plain or gzipped, or - for standard input."),
 ]
 
 

@@ -28,6 +28,11 @@ def extract_each(paths: Sequence[Path], extract: Callable[[Page], R], limit: int
 
     A file that cannot be read is reported and passed over, and raises `InputError` once the rest are done.
     """
+    for path in paths:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; name its files, as in {path}/*.html")
+        if path != Path("-") and not path.exists():
+            raise InputError(f"there is no file {path}; check the path")
     failures = 0
     for path, result in zip(paths, _map(partial(_extract, extract, limit), paths), strict=True):
         name = bytes(path).decode(errors="replace")
