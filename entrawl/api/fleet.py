@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from entrawl.api.base import Base
 from extractors.errors import InputError
-from uristore import parts
 from uristore.store import StoreUnavailableError
 from workers.fleet import Fleet, default_extractors
+from workers.standby import has_work
 
 log = logging.getLogger("workers")
 
@@ -37,11 +37,7 @@ class Fleets(Base):
                 if fleet.error:
                     raise fleet.error
                 with suppress(StoreUnavailableError):
-                    if burst and not self._has_work():
+                    if burst and not has_work(self._workspace):
                         return
             log.info("draining")
             fleet.drain()
-
-    def _has_work(self) -> bool:
-        with self._workspace.store.read() as connection:
-            return parts.any_pending(connection, self._workspace.machine)
