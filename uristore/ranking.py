@@ -49,6 +49,14 @@ class RankedUri(Struct, gc=False, omit_defaults=True):
     hidden: bool
     explanation: tuple[Reason, ...] = ()
 
+    def fits(self, year: int | None, tag: str | None, source: str | None) -> bool:
+        """Whether it passes each of the filters that is set."""
+        return (
+            (year is None or year in self.years)
+            and (not source or source.lower() in self.votes)
+            and (not tag or tag_key(tag) in map(tag_key, self.tags))
+        )
+
     def archived(self, year: int) -> str:
         """Where to open the page as it was: the year's known capture, or the Wayback Machine's nearest."""
         known = (capture.link for capture in self.captures if capture.year == year and capture.link)
@@ -68,15 +76,7 @@ def ranked(
     """Best first. Filters change no score. `explain` adds every vote, and the hidden URIs at the end."""
     [ballots] = read_ballots(connection, [entity])
     uris = rank(ballots, explain=explain)
-    if not explain:
-        uris = [uri for uri in uris if not uri.hidden]
-    if year is not None:
-        uris = [uri for uri in uris if year in uri.years]
-    if tag:
-        uris = [uri for uri in uris if tag_key(tag) in map(tag_key, uri.tags)]
-    if source:
-        uris = [uri for uri in uris if source.lower() in uri.votes]
-    return uris[:limit]
+    return [uri for uri in uris if (explain or not uri.hidden) and uri.fits(year, tag, source)][:limit]
 
 
 def rank(ballots: Iterable[Ballot], *, explain: bool = False) -> list[RankedUri]:

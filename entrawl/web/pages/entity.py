@@ -17,7 +17,6 @@ from entrawl.web.guards import GUARD
 from entrawl.web.rendering import address, entity_path, redirect, render
 from entrawl.web.routing import Routes
 from entrawl.web.values import Offset, Words, Year, entity_named, page_of
-from extractors.names import tag_key
 
 SHOWN = 25  # URIs on a page.
 TAGS = 24
@@ -56,7 +55,11 @@ def show(
     """`at` turns to the page that has this URI."""
     entity = entity_named(api, name)
     uris = api.uris(entity, explain=True)
-    rows = [(rank, uri) for rank, uri in enumerate(uris, 1) if _passes(uri, year, tag, source, links)]
+    rows = [
+        (rank, uri)
+        for rank, uri in enumerate(uris, 1)
+        if _is_among(links, uri) and uri.fits(year, tag, source)
+    ]
     after = next((place // SHOWN * SHOWN for place, (_, uri) in enumerate(rows) if uri.key == at), after)
     facets = _count(uris)
     return render(
@@ -112,16 +115,8 @@ def curate(
     return response
 
 
-def _passes(
-    uri: RankedUri, year: int | None, tag: str | None, source: str | None, links: Links | None
-) -> bool:
-    return (
-        uri.hidden == (links == "hidden")
-        and (links != "dead" or uri.alive is False)
-        and (not year or year in uri.years)
-        and (not source or source in uri.votes)
-        and (not tag or tag_key(tag) in map(tag_key, uri.tags))
-    )
+def _is_among(links: Links | None, uri: RankedUri) -> bool:
+    return uri.hidden == (links == "hidden") and (links != "dead" or uri.alive is False)
 
 
 def _count(uris: Sequence[RankedUri]) -> Facets:
