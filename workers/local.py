@@ -25,7 +25,6 @@ class Local(Engine):
     rate = 0
     phrases = True
     counts = True
-    dates = True
 
     def __init__(self, index: SearchIndex) -> None:
         super().__init__()

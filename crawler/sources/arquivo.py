@@ -35,7 +35,6 @@ class Arquivo(WebEngine, PywbArchive):
     concurrency = 4
     phrases = True
     counts = True
-    dates = True
     page_size = 500
     max_hits = 500
 

@@ -72,7 +72,6 @@ class Engine(Source, ABC):
 
     phrases: ClassVar[bool] = False
     counts: ClassVar[bool] = False
-    dates: ClassVar[bool] = False
     finds_lyrics: ClassVar[bool] = True
 
     @property

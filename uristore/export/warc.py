@@ -58,7 +58,7 @@ def _pages(
     query = select(*columns).where(replies.c.page.is_not(None), replies.c.status > 0)
     for row in connection.execute(query.order_by(replies.c.fetched_at).execution_options(yield_per=STREAMED)):
         if wanted is None or ((uri := unify(row.page)) and uri.key in wanted):
-            yield row._tuple()
+            yield row
 
 
 def _response(url: str, at: float, status: int, headers: Mapping[str, str], body: bytes) -> bytes:
