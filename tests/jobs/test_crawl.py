@@ -149,12 +149,19 @@ def test_the_local_source_serves_stored_pages(entrawl, web):
 
 
 def test_real_pages_come_through_whole(entrawl, web, shared):
+    marks = ("\ufffd", "Ã¤", "Ã¼", "Ã©", "â€")
     files = sorted((shared / "data/pages/html").iterdir())
+    bodies = [gzip.decompress(file.read_bytes()) for file in files]
     urls = [
-        web.add(f"/{file.name}", page(gzip.decompress(file.read_bytes())), host=1 + number % 20)
+        web.add(f"/{file.name}", page(bodies[number]), host=1 + number % 20)
         for number, file in enumerate(files)
     ]
     results = entrawl.json("crawl", "--file", "-", stdin="\n".join(urls))
     assert [(result["url"], result["reason"]) for result in results] == [(url, None) for url in urls]
-    garbled = [r["url"] for r in results if sum(map(r["text"].count, ("\ufffd", "Ã¤", "Ã¼", "Ã©", "â€"))) > 5]
+    # Some pages were published with such marks in them.
+    garbled = [
+        result["url"]
+        for body, result in zip(bodies, results, strict=True)
+        if sum(result["text"].count(mark) for mark in marks if mark.encode() not in body) > 5
+    ]
     assert garbled == []

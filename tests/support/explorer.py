@@ -87,4 +87,8 @@ def furnish(store, archive):
         PageCheck(trap.uri, 1, False, HOSTILE, HOSTILE, HOSTILE),
         StoredDocument.of(unify("http://trap.example/"), HOSTILE, f"A trap {HOSTILE}", None),
         Mentioned("Q2", "Q666", trap.uri, 0),
+        *(
+            StoredDocument.of(unify("http://edited.example/"), "", text, "2005")
+            for text in ("Draft", "Mended")
+        ),
     )

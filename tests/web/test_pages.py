@@ -148,6 +148,10 @@ def test_curating_needs_no_script(plain_page):
     expect(page.locator(".axis h2")).to_have_text("32 URIs")
 
 
+def test_the_stored_text_of_an_edited_page_is_its_latest(server):
+    assert "Mended" in server(server("/stored?url=edited.example").headers["Location"]).text
+
+
 def test_uris_download_as_csv(server):
     answer = server("/entities/Q3/uris.csv")
     assert "http://arabic.example/" in answer.text
@@ -227,7 +231,8 @@ def test_each_form_enqueues_its_job(server, jobs, kind, fields, result):
     assert result in server(job).text
 
 
-def test_a_new_user_signs_in_to_helpful_pages_and_follows_a_job_live(page, entrawl, web):
+def test_a_new_user_signs_in_to_helpful_pages_and_follows_a_job_live(entrawl, web, page):
+    # `page` comes last so that it closes before this server stops.
     server = Server(entrawl, "--no-workers", ENTRAWL_TOKEN="correct-horse-battery")
     page.goto(f"{server.url}/collection")
     page.get_by_label("Token").fill("correct-horse-battery")
