@@ -18,8 +18,9 @@ from extractors.lyrics.classes import read_class
 from extractors.lyrics.consensus import find_consensus
 from extractors.lyrics.extract import extract_lyrics
 from extractors.lyrics.fingerprint import cluster
+from extractors.lyrics.headings import read_heading
 from extractors.lyrics.roles import role
-from extractors.lyrics.titles import song_names
+from extractors.lyrics.titles import song_names, sound
 from extractors.lyrics.values import Version
 from extractors.page import Page
 from tests.support.commands import Commands
@@ -43,7 +44,7 @@ def extraction():
     pages = list(saved_pages(SHARED))
     times = []
     for _ in range(PASSES):
-        for cached in (role, read_class, song_names):
+        for cached in (role, read_class, read_heading, song_names, sound):
             cached.cache_clear()  # No pass may gain from having seen the pages before.
         start = time.process_time()
         ours = {

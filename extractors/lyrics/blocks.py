@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from extractors.lyrics.lines import HINT_REACH, Box, Line, distance
 from extractors.lyrics.roles import Role, language_label, role
-from extractors.lyrics.verse import ENOUGH, weigh
+from extractors.lyrics.verse import ENOUGH, FEWEST_LINES, weigh
 
 WIDEST_INTERRUPTION = 40  # Lines of adverts and widgets between two parts of one text.
 LONGEST_STANZA = 12  # Lines.
@@ -66,11 +66,18 @@ def _continues(block: Block, piece: Block, lines: list[Line]) -> bool:
     adjacent = all(line.heading and role(line.text) is Role.LABEL for line in between)
     if box is last or box is block.lines[0].box:
         related = True
+    elif (
+        len(piece.lines) < FEWEST_LINES
+        and box.hint != "lyrics"
+        and any(role(line.text) is Role.PROSE for line in between[:1])
+    ):
+        related = False  # An article quotes a couple of lines at a time.
     elif box.hint != last.hint and {box.hint, last.hint} != {"lyrics", ""}:
         related = False
     elif box.shape in (last.shape, block.lines[0].box.shape):
         # Alike boxes far apart in the tree are one text only if the page calls them lyrics.
         near = 4 if box.hint == "lyrics" or adjacent else 2
+        near += 2 * (adjacent and len(piece.lines) > 2)  # Page builders wrap each stanza many times.
         spread = len(piece.lines) > 1 or piece.start - block.end <= 2 or box.hint == "lyrics"
         related = spread and distance(last, box) <= near
     else:

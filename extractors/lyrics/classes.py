@@ -12,14 +12,14 @@ LYRICS_NAME = re.compile(
     r"|couplet|chorus|refrain|poem"
 )
 _OTHER_NAME = re.compile(
-    r"[ck]omm?ent|review|sidebar|related|recommend|similar|popular|footer|menu|\bnav|breadcrumb|\bbio|about"
-    r"|meaning|credit|copyright|track ?list|\btags?\b|cookie|consent|modal|snippet|result"
+    r"[ck]omm?ent|review|sidebar|related|recommend|similar|popular|footer|menu|\bnav|breadcrumb|\bbio"
+    r"|(?<!and )meaning|credit|copyright|track ?list|\btags?\b|cookie|consent|snippet|search"
 )
 # "has-sidebar" and "no-ads" describe what stands beside an element.
 _BESIDE = re.compile(r"\b(?:has|with|without|no) \w+|\b\w+ free\b|notranslate|translatable")
 _UNSUNG_NAME = re.compile(
     r"\b(?:ads?|adv|advert\w*|adsbygoogle|banner|promo|sponsor\w*|ringtone|rt|furigana|chord|tooltip"
-    r"|sr only)\b"
+    r"|sr only|timestamp|time(?= #))\b"
 )
 
 
@@ -42,5 +42,8 @@ def read_class(names: str) -> Class:
         hint = "lyrics" if LYRICS_NAME.search(spaced.replace("song ", "song")) else ""
     stem = re.sub(r"\d+|\b(?:odd|even|first|last|active)\b", "", names.partition("#")[0]).split()
     return Class(
-        hint, bool(_UNSUNG_NAME.search(spaced)), bool(re.search(r"\bline\b", spaced)), "".join(stem[:1])
+        hint,
+        bool(_UNSUNG_NAME.search(spaced)),
+        bool(re.search(r"\bline\b|(?<!inline )\bblock\b", spaced)),
+        "".join(stem[:1]),
     )

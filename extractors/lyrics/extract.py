@@ -19,7 +19,7 @@ from extractors.page import Page
 
 FEWEST_RUNS = 3  # Of short lines between breaks. An address or a signature has one or two.
 
-_NAMED = re.compile(rf"\b(?:{LYRICS})\b|lyric|歌詞|歌词|เนื้อเพลง")
+_NAMED = re.compile(rf"\b(?:{LYRICS})\b|lyric|\bsong\b|歌詞|歌词|เนื้อเพลง")
 _TAGS = r"\s*+(?:<(?![bB][rR]|[aA] )[^>]{0,300}+>\s*+){0,4}+"
 _BREAK = r"<[bB][rR]\b[^>]{0,40}+>"
 _SHORT_LINES = re.compile(rf"{_BREAK}(?:{_TAGS}[^<]{{3,120}}+{_TAGS}{_BREAK}){{2}}")

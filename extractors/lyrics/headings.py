@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -9,28 +10,36 @@ from extractors.lyrics.titles import (
     BREAK,
     OTHER_WORDS,
     SAME_WORDS,
+    SHORTEST_LOOSE,
     Names,
     differ,
     key,
     name_tokens,
     read_variant,
+    sound,
 )
 from extractors.lyrics.vocabulary import LYRICS, TRANSLATION
 from extractors.names import fold
 
 LONGEST_HEADING = 300  # Characters.
 
+_NOT_LATIN = "\u0370"  # The first letter after the Latin ones, once accents are folded.
 _LYRICS = re.compile(fold(LYRICS))
-_BEFORE_LYRICS = frozenset(["song", "full", "official", "sarki", "dainos", "dziesmas"])
+_BEFORE_LYRICS = frozenset(
+    fold(
+        "song full official video with sarki şarkı dainos dziesmas 노래 english hindi punjabi tamil telugu"
+        " bengali malayalam kannada marathi urdu romanized romaji guitar ukulele piano hymn"
+    ).split()
+)
+_LEAD_INS = frozenset({"", "the", "loi bai hat", "песня", "lagu"})
 _GUESTS = frozenset(["feat", "ft", "featurin"])  # As tokens, which drop the g.
 # Words that join the parts of a heading: "lyrics to X", "X by Y", "paroles de la chanson X".
 _JOINERS = frozenset(
     fold(
-        "by to of for the and with x song title track artist singer full official de la da do di del"
-        " della par"
-        " von zu van por chanson cancion musica canzone piosenki pesme pisne lagu sarki песни пісні"
-        " לשיר اغنية"
-        " آهنگ loi bai hat"
+        "by to of for the and with x song title track artist singer full official sung performed band trio"
+        " wiki de la da do di del della par e y et und von zu van por chanson cancion musica canzone"
+        " interpretada cantada piosenki pesme pisne lagu gitar milik dan dari oleh sarki şarkı loi bai hat"
+        " и песня песни пісні группы לשיר של اغنية للفنان للفنانة غناء آهنگ از"
     ).split()
 )
 
@@ -45,10 +54,11 @@ class Naming(Struct, frozen=True):
     rest: tuple[str, ...] = ()  # The phrases that neither name the song nor belong in any heading.
 
 
+@lru_cache(maxsize=256)
 def read_heading(heading: str, names: Names) -> Naming:
-    heading = (
-        heading[:LONGEST_HEADING].replace("’", "'").replace(f"{names.lead or BREAK}'s ", f"{names.lead} - ")
-    )
+    heading = heading[:LONGEST_HEADING].replace("’", "'")
+    if lead := names.lead:
+        heading = _glued(lead, names.title).sub(lambda _: f" - {lead} - ", heading)
     tokens = name_tokens(heading)
     if symbols := [name for name in (names.title, names.artist) if name and not name_tokens(name)]:
         tokens = _tokens_with(heading, symbols[0])
@@ -69,6 +79,20 @@ def read_heading(heading: str, names: Names) -> Naming:
     return Naming(artist=artist, rest=rest)
 
 
+@lru_cache(maxsize=64)
+def _glued(artist: str, title: str) -> re.Pattern[str]:
+    """An artist's name with a possessive, or with no space between it and the title."""
+    name, song = re.escape(artist), re.escape(title or BREAK)
+    return re.compile(rf"\bd'{name}|{name}(?:'[^\W\d]{{1,3}} |[の的]|의 |(?={song}))|(?<={song}){name}")
+
+
+def mentions_artist(text: str, names: Names) -> bool:
+    """For running text, where only capitals show that a name goes on: "Mira" is not "Mira Vale"."""
+    text = text[:LONGEST_HEADING]
+    phrases = re.sub(r"\. |\b[a-z]+\b", BREAK, text)
+    return read_heading(text, names).artist or read_heading(phrases, names).artist
+
+
 def _tokens_with(heading: str, symbols: str) -> list[str]:
     """For a name such as "!!!", which has no letters to make a token from."""
     before, found, after = heading.partition(symbols)
@@ -76,16 +100,26 @@ def _tokens_with(heading: str, symbols: str) -> list[str]:
 
 
 def _spans(tokens: list[str], keys: frozenset[str]) -> Iterator[tuple[int, int]]:
-    for wanted in sorted(keys, key=len, reverse=True):
+    for name in sorted(keys, key=len, reverse=True):
+        loose = len(sound(name, False)) >= SHORTEST_LOOSE
+        wanted = sound(name, loose)
         for start, first in enumerate(tokens):
-            if wanted.startswith(first):
-                joined = ""
-                for end in range(start, len(tokens)):
-                    joined += "" if tokens[end] in "|()," else tokens[end]
-                    if joined == wanted:
-                        yield start, end + 1
-                    if joined == wanted or not wanted.startswith(joined):
-                        break
+            if sound(first, loose)[0] != wanted[0]:
+                continue
+            joined = ""
+            for end in range(start, len(tokens)):
+                joined += "" if tokens[end] in "|()," else tokens[end]
+                heard = sound(joined, loose)
+                # One character of a script such as Chinese sounds like too many others.
+                if heard == wanted and (len(name) > 1 or joined == name):
+                    yield start, end + 1
+                if heard == wanted or not wanted.startswith(heard[:-1]):
+                    break
+
+
+def _changes_script(one: str, other: str) -> bool:
+    """A name in another script often stands beside its reading, with nothing between them."""
+    return one[0].isalpha() and other[0].isalpha() and (one[0] < _NOT_LATIN) != (other[0] < _NOT_LATIN)
 
 
 def _opens(tokens: list[str], start: int, artists: list[tuple[int, int]]) -> bool:
@@ -93,29 +127,35 @@ def _opens(tokens: list[str], start: int, artists: list[tuple[int, int]]) -> boo
     left = start
     while left and tokens[left - 1] in _JOINERS:
         left -= 1
-    before = tokens[left - 1] if left else BREAK
-    if _LYRICS.fullmatch(before) or (before in "|)" and tokens[left:start] in ([], ["the"])):
+    before, lead_in = tokens[left - 1] if left else BREAK, " ".join(tokens[left:start])
+    if _LYRICS.fullmatch(before) or (before in "|)" and lead_in in _LEAD_INS):
         return True
     numbered = start == 1 and before.isdigit()
     # Brackets hold a title only as the reading of one in another script.
-    reading = before == "(" and left == start and (start == 1 or not tokens[start - 2].isascii())
-    return numbered or reading or any(stop == start for _, stop in artists)
+    reading = (
+        before == "("
+        and left == start
+        and (start == 1 or _changes_script(*tokens[start - 2 : start + 1 : 2]))
+    )
+    after_artist = any(stop == start or (stop == start - 1 and before == ",") for _, stop in artists)
+    return numbered or reading or after_artist or _changes_script(before, tokens[start])
 
 
 def _closes(tokens: list[str], end: int, artists: list[tuple[int, int]]) -> bool:
     """Whether a title can stop here: "Home" is not "Home Again" or "Home by the Pier"."""
-    after, following = [*tokens[end : end + 2], BREAK, BREAK][:2]
+    after = tokens[end] if end < len(tokens) else BREAK
+    described = next((token for token in tokens[end:] if token not in _BEFORE_LYRICS and token != ","), "")
     right = end
     while right < len(tokens) and (tokens[right] in _JOINERS or tokens[right] == ","):
         right += 1
     return bool(
         after in "|()"
         or after in _GUESTS
-        or _LYRICS.fullmatch(following if after in _BEFORE_LYRICS else after)
+        or _LYRICS.fullmatch(described)
         or (after == "by" and not artists)
         or any(end <= first <= right for first, _ in artists)
-        # A title in another script is often followed by its reading.
-        or (after.isascii() and after.isalpha() and not re.search("[a-z0-9]", tokens[end - 1]))
+        or _changes_script(tokens[end - 1], after)
+        or OTHER_WORDS.match(" ".join(tokens[end : end + 3]).lstrip(", "))
     )
 
 
@@ -123,7 +163,11 @@ def _notes(tokens: list[str], end: int) -> str:
     """What follows a title in brackets, or after a dash."""
     tail = " ".join(tokens[end:])
     bracketed = re.match(r"[|) ]*((?:\([^()]*\)? ?)*)", tail)
-    dashed = re.match(r"[| ]+([^|(]*)", tail)
+    dashed = (
+        re.match(r"[|, ]*([^|(]*)", tail)
+        if tail[:1] == BREAK or OTHER_WORDS.match(tail.lstrip(", "))
+        else None
+    )
     note = dashed[1] if dashed and OTHER_WORDS.search(dashed[1]) and "karaoke" not in dashed[1] else ""
     return f"{bracketed[1] if bracketed else ''} {note}"
 
@@ -143,7 +187,14 @@ def _read_artist(tokens: list[str], spans: list[tuple[int, int]]) -> tuple[bool,
         return token in "|()," or token in _JOINERS or token in _GUESTS or bool(_LYRICS.fullmatch(token))
 
     padded = [BREAK, *tokens, BREAK]
-    whole = [(start, end) for start, end in spans if is_filler(padded[start]) and is_filler(padded[end + 1])]
+    whole = [
+        (start, end)
+        for start, end in spans
+        if all(
+            is_filler(padded[outer]) or _changes_script(padded[outer], padded[inner])
+            for outer, inner in ((start, start + 1), (end + 1, end))
+        )
+    ]
     for start, end in whole:
         tokens = [*tokens[:start], *[BREAK] * (end - start), *tokens[end:]]
     outside = re.sub(r"\([^()]*\)|\b(?:feat|ft|featurin) [^|]*", "", " ".join(tokens)).split()

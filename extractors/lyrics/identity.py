@@ -7,16 +7,20 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from extractors.lyrics.blocks import Block, read_blocks
-from extractors.lyrics.headings import Naming, read_heading
+from extractors.lyrics.headings import Naming, mentions_artist, read_heading
 from extractors.lyrics.lines import Box, Line
 from extractors.lyrics.roles import Role, language_label, role
 from extractors.lyrics.titles import Names, key, spelling
+from extractors.lyrics.vocabulary import PERFORMER
 from extractors.page import Page
 
 BYLINE_REACH = 4  # Lines between a song's title and its artist.
+INTRODUCTION = 10  # Lines under a title that may say in passing whose song it is.
 OPENING = 24  # Lines that show whether a section is a song.
+LONGEST_FIELD = 80  # Characters of a line such as "Singers: ...".
 MOST_MENTIONS = 200  # Lines that are checked for being the title.
 
+_DISCLAIMER = re.compile(r"\b(?:see|not|confused)\b")
 _DURATION = re.compile(r"\s\(?\d{1,2}:\d\d\)?$")
 _NUMBERED = re.compile(r"\d{1,2}(?:[.)]| [-–]) ?\D")
 
@@ -44,11 +48,17 @@ def identify(headlines: list[str], lines: list[Line], url: str, names: Names) ->
     titles = [position for position in _mentions(lines, names) if _is_anchor(lines, position, names)]
     links = [position for position in titles if lines[position].link and not lines[position].heading]
     anchors = [position for position in titles if position not in links]
+    mains = [position for position, line in enumerate(lines) if line.box.tag == "h1"][:2]
+    # A stranger in the page's title who also stands right under its heading is the artist.
+    strangers = {phrase for naming in namings if naming.title for phrase in naming.rest}
+    bylines = (read_heading(line.text, names) for at in mains for line in lines[at + 1 : at + 2])
+    rival = any(strangers.intersection(naming.rest) and not naming.artist for naming in bylines)
     artist = (
         not names.artists
         or any(naming.artist for naming in namings)
         or any(key(part) in names.artists for part in re.split(r"[/,.]", unquote(url)))
-        or _has_byline(lines, anchors, namings, names)
+        or (not rival and _has_byline(lines, mains, anchors, namings, names))
+        or _is_credited(lines, mains + anchors[:5], not (rival or _is_contested(namings)), names)
     )
     return Identity(namings, anchors, links, artist)
 
@@ -78,20 +88,50 @@ def _is_anchor(lines: list[Line], position: int, names: Names) -> bool:
     return naming.title and not naming.rest
 
 
-def _has_byline(lines: list[Line], anchors: list[int], namings: list[Naming], names: Names) -> bool:
-    titles = [position for position, line in enumerate(lines) if line.box.tag == "h1"][:2]
+def _is_contested(namings: list[Naming]) -> bool:
+    """Beside a site's name, a second stranger in the page's title may be the artist."""
+    return any(naming.title and len(naming.rest) > 1 for naming in namings)
+
+
+def _has_byline(
+    lines: list[Line], titles: list[int], anchors: list[int], namings: list[Naming], names: Names
+) -> bool:
     if any((naming := read_heading(lines[at].text, names)).title and naming.rest for at in titles):
         return False  # The main heading gives the song to someone else.
     near = {at + step for at in (*titles, *anchors[:5]) for step in range(-BYLINE_REACH, BYLINE_REACH + 1)}
     if not any(naming.title and naming.rest for naming in namings):
         near.update(range(30))  # A band's own site names it once, at the top.
-    # Beside a site's name, a second stranger in the page's title is the artist, and a link is only a link.
-    contested = any(naming.title and len(naming.rest) > 1 for naming in namings)
+    contested = _is_contested(namings)  # Then a link is only a link.
     shown = (lines[at] for at in near if 0 <= at < len(lines))
     bylines = (
         read_heading(line.text, names) for line in shown if line.heading or not (contested and line.link)
     )
     return any(naming.artist and not naming.rest for naming in bylines)
+
+
+def _is_credited(lines: list[Line], titles: list[int], in_passing: bool, names: Names) -> bool:
+    """Whether a field or the introduction names the artist, as where the heading names a film."""
+    near = {at + step for at in titles for step in range(1, INTRODUCTION)}
+    for at, line in enumerate(lines):
+        prose = len(line.text) > LONGEST_FIELD
+        if line.box.hint == "other" or (prose and at not in near):
+            continue
+        # A table keeps a field's name in the cell before it.
+        text = (
+            f"{lines[at - 1].text.rstrip(':')}: {line.text}"
+            if line.box.tag in ("td", "dd") and not PERFORMER.match(line.text.lower())
+            else line.text
+        )
+        credit = PERFORMER.search(text.lower()) if at in near else PERFORMER.match(text.lower())
+        if credit:
+            text = text[credit.end() :][:LONGEST_FIELD]
+        if (
+            (credit or (in_passing and prose and not line.link))
+            and not _DISCLAIMER.search(line.text)
+            and mentions_artist(text, names)
+        ):
+            return True
+    return False
 
 
 def album_section(lines: list[Line], anchors: list[int], fewest_others: int) -> list[Line] | None:

@@ -90,9 +90,11 @@ class _Reader:
             self.gap += not self.parts and (tag == "hr" or (tag == "p" and not node.text().strip()))
             self.end_line(inner)
         elif not (
-            hidden or kind.hint == "translation" or (tag == "sup" and node.text().strip("[] ").isdigit())
+            (hidden and not (box.hint == "lyrics" and len(node.css("br")) > 3))  # Unless behind "read more".
+            or kind.hint == "translation"
+            or (tag == "sup" and node.text().strip("[] ").isdigit())
         ):
-            if kind.line or "display:block" in css:
+            if kind.line or "display:block" in css or self.abuts(node, box):
                 self.end_line(box)
             opens_line = not self.parts
             self.read(node, box, style, depth)
@@ -107,6 +109,13 @@ class _Reader:
             self.parts.append((text, style))
         elif text == "\xa0" and box.tag in ("td", "div", "li"):
             self.gap = max(self.gap, 1)
+
+    def abuts(self, node: LexborNode, box: Box) -> bool:
+        """Whether a phrase in lyrics touches the one before, which only a style sheet can set apart."""
+        if box.hint != "lyrics" or not self.parts or not (before := node.prev) or before.tag != node.tag:
+            return False
+        last, text = self.parts[-1][0], node.text()
+        return " " in text and " " in last and text[0].isupper() and not last[-1].isspace()
 
     def breaks(self, node: LexborNode) -> bool:
         if node.mem_id not in self.has_break:
@@ -155,7 +164,9 @@ def _inner_box(box: Box, node: LexborNode, tag: str, kind: Class, column: int, h
         tag = "p"  # Chosen for its font.
     inner = Box(tag, box, box.depth + 1, hash((box.shape, tag, kind.stem, column)), kind.stem)
     inner.hidden = hidden or box.hidden or tag in ("textarea", "noscript")
-    if hint := kind.hint or ("other" if tag in ("aside", "label") else ""):
+    hint = kind.hint or ("other" if tag in ("aside", "label") else "")
+    # What holds the main heading is the page's wrapper, and its classes list all that is inside.
+    if hint == "lyrics" or (hint and not node.css_first("h1")):
         inner.hint, inner.reach = hint, HINT_REACH
     elif box.reach:
         inner.hint, inner.reach = box.hint, box.reach - 1

@@ -12,9 +12,9 @@ _LABEL = re.compile(
     rf"\[[^\[\]]*\]:?|\W*(?:repeat )?(?:{SECTION}) ?(?:\d+|[ivx]+)?(?::.*|\W*(?:[x×] ?\d|\d ?[x×])?\W*)"
 )
 _LISTED = re.compile(r"^\d{1,3}(?:[.)]| [-–]) ?[^\d\s]|\b\d{1,2}:\d\d\)?$|\b\d{1,4}[-./]\d\d[-./]\d{2,4}\b")
-_CHORDS = re.compile(
-    r"(?:[A-H][#b]?(?:m|maj|min|dim|aug|sus|add)?\d*(?:/[A-H][#b]?)?(?: |$)){2,}|[A-H][#b]?m?\d?"
-)
+_CHORD = r"\(?[A-H][#b]?(?:m|M|maj|min|dim|aug|sus|add|[\d+°º]|\([\d#b/+-]+\))*+(?:/[A-H\d][#b]?)?\)?"
+_CHORDS = re.compile(rf"(?:\[\w+\] |\w+: )?(?:{_CHORD}(?: [|-])?(?: |$)){{2,}}|{_CHORD}|[A-Ga-g]? ?\|.*---.*")
+_INLINE_CHORD = re.compile(rf"\[{_CHORD}\](?=\w)")
 _CODE = re.compile(
     r"[=<>\\_]|^[-–•·$#@/{}]\s|[{}]$|^[a-z]\w+:$|[a-z]\(\)|\w\.\w+\.\w|\w/\w+/|[a-z]{2}[A-Z][a-z]"
     r"| --?[a-z]|\s\|\s"
@@ -52,6 +52,10 @@ def role(text: str) -> Role:
     if _LABEL.fullmatch(lower):
         return Role.LABEL
     return Role.ITEM if _LISTED.search(text) or _CODE.search(text) else Role.VERSE
+
+
+def without_chords(text: str) -> str:
+    return _INLINE_CHORD.sub("", text)
 
 
 def language_label(text: str, stands_out: bool) -> str | None:

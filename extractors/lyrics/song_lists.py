@@ -12,51 +12,20 @@ from extractors.lyrics.values import Song
 LONGEST_SECONDS = 3600  # Exporters give greater durations in milliseconds.
 
 COLUMNS = (
-    Column(
-        "artist",
-        (
-            "artist name",
-            "artist name(s)",
-            "track artist",
-            "performer",
-            "singer",
-            "band",
-            "album artist",
-            "interpret",
-            "artiste",
-            "artista",
-        ),
-    ),
-    Column(
-        "title",
-        (
-            "track name",
-            "track title",
-            "song title",
-            "song name",
-            "song",
-            "name",
-            "track",
-            "titel",
-            "titre",
-            "título",
-        ),
-    ),
+    Column("artist", (
+        "artist name", "artist name(s)", "track artist", "performer", "singer", "band", "album artist",
+        "interpret", "artiste", "artista",
+    )),
+    Column("title", (
+        "track name", "track title", "song title", "song name", "song", "name", "track", "titel", "titre",
+        "título",
+    )),
     Column("album", ("album name", "album title"), required=False),
-    Column(
-        "duration",
-        (
-            "duration (ms)",
-            "track duration (ms)",
-            "duration ms",
-            "duration (s)",
-            "length",
-            "time",
-            "total time",
-        ),
-        required=False,
-    ),
-)
+    Column("duration", (
+        "duration (ms)", "track duration (ms)", "duration ms", "duration (s)", "length", "time",
+        "total time",
+    ), required=False),
+)  # fmt: skip
 
 
 def read_songs(data: bytes | str, origin: str = "the list") -> list[Song]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from extractors.lyrics.headings import read_heading
 from extractors.lyrics.lines import Line, distance
-from extractors.lyrics.roles import Role, role
+from extractors.lyrics.roles import Role, role, without_chords
 from extractors.lyrics.titles import Names
 from extractors.lyrics.translations import without_translation
 from extractors.lyrics.vocabulary import CHATTER, PREVIEW
@@ -23,13 +23,13 @@ Stanza = list[Line]
 
 
 def tidy(lines: list[Line], names: Names) -> str:
-    lines = _best_run(without_translation(_without_times(lines)))
+    lines = _best_run(without_translation(_without_times(lines), names.title))
     stanzas = [kept for stanza in _stanzas(lines) if (kept := _sung(stanza, names))]
     while stanzas and _trim(stanzas[0], 0, names):
         stanzas = [stanza for stanza in stanzas if stanza]
     while stanzas and _trim(stanzas[-1], -1, names):
         stanzas = [stanza for stanza in stanzas if stanza]
-    return "\n\n".join("\n".join(line.text for line in stanza) for stanza in stanzas)
+    return "\n\n".join("\n".join(without_chords(line.text) for line in stanza) for stanza in stanzas)
 
 
 def _without_times(lines: list[Line]) -> list[Line]:

@@ -4,18 +4,22 @@ import re
 from functools import lru_cache
 
 import regex
+from anyascii import anyascii
 from msgspec import Struct
 
 from extractors.lyrics.words import plain
 from extractors.names import fold
 
 BREAK = "|"  # Stands for any punctuation that ends a name.
-
+SHORTEST_LOOSE = 8  # Letters. In shorter names, one letter makes another word: "God" and "Good".
 
 _TOKEN = regex.compile(r"[\p{L}\p{M}\p{N}]+|[|(),]")
 _SEPARATOR = re.compile(
     r"\s[-/~]+\s|\s-|-\s|[–—―:\"“”„«»「」『』《》〈〉·•›>｜]|(?=歌[詞词])|(?<=歌[詞词])|の(?=歌詞)|_"
 )
+_BRACKETS = str.maketrans("[【]】", "(())")
+_STYLISED_I = re.compile(r"(?<=\w)!(?=[a-z])")
+_TRACK_NUMBER = re.compile(r"^\d{1,2}\. +|^0\d[ -]+")
 _QUALIFIER = re.compile(r"[(\[【]([^()\[\]【】]*)[)\]】]|\s[-–—]\s((?:(?!\s[-–—]\s)[^(\[])*)")
 _BARE_NOTE = re.compile(
     r"(?<=[^-–—\s]),? ((?:\d{4} )?remaster(?:ed)?(?: \d{4})?|remix|(?:part|pt\.?) \w+)$", re.IGNORECASE
@@ -24,7 +28,8 @@ _GUEST = re.compile(r"\s(?:feat\.?|ft\.?|featuring)\s[^(\[]*?(?=\s[-–—]\s|[(
 _COLLABORATOR = re.compile(r"\s*[;,]\s*|\s(?:[&+/x×]|and|with|vs\.?)\s", re.IGNORECASE)
 SAME_WORDS = re.compile(
     r"\b(?:feat|ft|featuring|with|prod|remaster\w*|live|mono|stereo|edit|version|explicit|clean|bonus|deluxe"
-    r"|acoustic|unplugged|demo|single|from|official|mix|ao vivo|en vivo|en directo|(?:19|20)\d\d)\b"
+    r"|acoustic|unplugged|demo|singles?|from|official|mix|recorded|sessions?|edition|soundtrack|ost"
+    r"|ao vivo|en vivo|en directo|(?:19|20)\d\d)\b"
 )
 OTHER_WORDS = re.compile(
     r"\b(?:(?P<remix>re-?mix\w*|rmx|mashup|bootleg|(?:club|dub|dance|extended|house) mix)"
@@ -34,6 +39,12 @@ OTHER_WORDS = re.compile(
 )
 _ARTICLE = re.compile(r"^\s*the\s+", re.IGNORECASE)
 _NUMERALS = {"i": "1", "one": "1", "ii": "2", "two": "2", "iii": "3", "three": "3", "iv": "4", "v": "5"}
+_RESPELLINGS = {
+    "ae": "a", "oe": "o", "ue": "u", "ou": "o", "kh": "h", "ph": "f", "wo": "o", "w": "v", "j": "i", "y": "i",
+    "through": "thru", "two": "2", "three": "3", "four": "4", "saint": "st", "mister": "mr", "doctor": "dr",
+}  # fmt: skip
+_DOUBLED = re.compile(r"([a-z])(?=\1)")
+_RESPELT = re.compile("|".join(_RESPELLINGS))
 
 
 class Names(Struct, frozen=True):
@@ -64,13 +75,16 @@ def song_names(artist: str, title: str) -> Names:
     artist = _GUEST.sub("", artist).strip()
     lead = _COLLABORATOR.split(artist)[0]
     aliases = [match[1] for match in _QUALIFIER.finditer(artist) if match[1]]
+    partners = [name for name in _COLLABORATOR.split(artist) if " " in _ARTICLE.sub("", name)]
     reverse = " ".join(lead.split()[::-1]) if len(lead.split()) == 2 else lead
-    artists = (artist, lead, reverse, _QUALIFIER.sub("", artist), *aliases)
+    artists = (artist, lead, reverse, _QUALIFIER.sub("", artist), *aliases, *partners)
     return Names(
         title=short,
         artist=artist,
         lead=re.split(r"\s*;|,(?!\s)", artist)[0],
-        titles=frozenset(filter(None, (key(short), key(bare), key(_ARTICLE.sub("", bare))))),
+        titles=frozenset(
+            filter(None, map(key, (short, bare, _ARTICLE.sub("", bare), _TRACK_NUMBER.sub("", bare))))
+        ),
         artists=frozenset(filter(None, (key(_ARTICLE.sub("", name)) for name in artists))),
         variant=frozenset(marks),
     )
@@ -87,8 +101,17 @@ def key(name: str) -> str:
     return "".join(token for token in name_tokens(name) if token not in "|(),") or "".join(name.split())
 
 
+@lru_cache(maxsize=8192)
+def sound(word: str, loose: bool) -> str:
+    """A word in Latin letters and, if `loose`, without what romanisations and typists disagree on."""
+    latin = word if word.isascii() else re.sub(r"\W", "", anyascii(word).lower()) or word
+    if not loose:
+        return latin
+    return _DOUBLED.sub("", _RESPELT.sub(lambda match: _RESPELLINGS[match[0]], latin))
+
+
 def spelling(text: str) -> str:
-    return fold(text).replace("&", " and ").replace("$", "s")
+    return fold(text).replace("&", " and ").replace("$", "s").replace(" n ", " and ")
 
 
 def is_same_song(artist: str, title: str, names: Names) -> bool:
@@ -105,8 +128,8 @@ def is_same_title(title: str, names: Names) -> bool:
 
 
 def name_tokens(text: str) -> list[str]:
-    text = plain(text).replace("'", "")
-    text = _SEPARATOR.sub(BREAK, re.sub(r"[\]】]", ")", re.sub(r"[\[【]", "(", text)))
+    text = _STYLISED_I.sub("i", plain(text).replace("'", ""))
+    text = _SEPARATOR.sub(BREAK, text.translate(_BRACKETS))
     # "Walking" and "walkin'" are one word.
     return [token[:-1] if token.endswith("ing") else token for token in _TOKEN.findall(spelling(text))]
 

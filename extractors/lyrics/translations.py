@@ -16,13 +16,15 @@ SHARED_WORDS = 0.12  # Two languages have fewer in common.
 SHARED_SPELLING = 0.75  # The cosine of their letter pairs stays below this.
 
 
-def without_translation(lines: list[Line]) -> list[Line]:
+def without_translation(lines: list[Line], title: str) -> list[Line]:
     sung = [line for line in lines if role(line.text) not in (Role.LABEL, Role.SYMBOLS)]
     if len(sung) < FEWEST_LINES:
         return lines
-    for trait in (_script, lambda line: line.italic):
+    for trait in (lambda line: _script(line.text), lambda line: line.italic):
         traits = [trait(line) for line in sung]
-        if sum(one != other for one, other in pairwise(traits)) > 0.9 * (len(traits) - 1):
+        own, turns = traits.count(traits[0]), sum(kind == traits[0] for kind, _ in groupby(traits))
+        # Each line is followed by its reading, its translation or both.
+        if turns > 0.9 * own and 0.3 < own / len(traits) < 0.6:
             return [line for line in lines if trait(line) == traits[0]]
     for first, second in _halves(lines):
         if (
@@ -30,8 +32,14 @@ def without_translation(lines: list[Line]) -> list[Line]:
             and abs(len(first) - len(second)) <= len(first) / 10
             and _mirrors(first, second)
         ):
-            return first
+            return second if in_script_of(title, second) and not in_script_of(title, first) else first
     return lines
+
+
+def in_script_of(title: str, lines: list[Line]) -> bool:
+    """A title that is not in Latin letters shows which text is the original."""
+    own = _script(title)
+    return own != "LATIN" and sum(_script(line.text) == own for line in lines) > len(lines) / 2
 
 
 def _halves(lines: list[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
@@ -75,8 +83,8 @@ def _cosine(one: Counter[tuple[str, str]], other: Counter[tuple[str, str]]) -> f
     return shared / math.hypot(*one.values()) / math.hypot(*other.values())
 
 
-def _script(line: Line) -> str:
-    name = unicodedata.name(next(filter(str.isalpha, line.text), "a"), "").partition(" ")[0]
+def _script(text: str) -> str:
+    name = unicodedata.name(next(filter(str.isalpha, text), "a"), "").partition(" ")[0]
     return "CJK" if name in ("HIRAGANA", "KATAKANA") else name
 
 

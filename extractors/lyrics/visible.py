@@ -1,22 +1,25 @@
 """Chooses the block of a page's visible text that is the song, if one is."""
 
 import re
+from itertools import pairwise
 
 from msgspec import Struct
 
 from extractors.lyrics.blocks import Block, read_blocks
 from extractors.lyrics.headings import read_heading
-from extractors.lyrics.identity import Identity, album_section, is_just_below
-from extractors.lyrics.lines import Line
+from extractors.lyrics.identity import BYLINE_REACH, Identity, album_section, is_just_below
+from extractors.lyrics.lines import Line, distance
 from extractors.lyrics.notices import is_cut_short, read_notice
 from extractors.lyrics.roles import Role, role
 from extractors.lyrics.tidy import tidy
 from extractors.lyrics.titles import Names, key
+from extractors.lyrics.translations import in_script_of, without_translation
 from extractors.lyrics.verse import ENOUGH
-from extractors.lyrics.vocabulary import LYRICS
+from extractors.lyrics.vocabulary import ASIDE, LYRICS
 from extractors.lyrics.words import plain, words
 
 FEWEST_WORDS = 10
+FEWEST_TEASERS = 3  # Alike texts, each under a link of its own, that make a list.
 LONGEST_PLACEHOLDER = 7  # Lines of "we have no lyrics yet, add them".
 
 _LANGUAGE_WEIGHT = {None: 1.0, "original": 1.5, "romanised": 0.4, "translation": 0.05}
@@ -38,7 +41,7 @@ def read_visible(lines: list[Line], identity: Identity, names: Names, headed: bo
         section = album_section(lines, identity.anchors + identity.links, fewest_others=1)
     if section is not None:
         return _read_section(section, names) if identity.artist else Extraction(None, "other_artist")
-    blocks = read_blocks(lines)
+    blocks = [block for block in read_blocks(lines) if not _is_aside(block, lines, names)]
     block = _choose(blocks, identity.anchors, names)
     if not identity.title and not _is_titled(block, identity, names):
         if headed or any(line.heading or _HEADER.search(line.text) for line in lines[:2]):
@@ -49,7 +52,11 @@ def read_visible(lines: list[Line], identity: Identity, names: Names, headed: bo
         return Extraction(None, "other_artist")
     if block is None or _is_elsewhere(block, lines, names):
         return Extraction(None, read_notice(lines) or "no_lyrics")
-    only_translated = any(naming.translated for naming in identity.headlines) and len(blocks) == 1
+    only_translated = (
+        any(naming.translated for naming in identity.headlines)
+        and len(blocks) == 1
+        and without_translation(block.lines, names.title) == block.lines
+    )
     if only_translated or (block.language == "translation" and not _sings_title(block, names)):
         return Extraction(None, "translation")
     return as_lyrics(block.lines, lines[block.end : block.end + 2], names)
@@ -75,8 +82,10 @@ def _read_section(section: list[Line], names: Names) -> Extraction:
 def _choose(blocks: list[Block], anchors: list[int], names: Names) -> Block | None:
     def weight(order: int) -> float:
         block = blocks[order]
-        below_title = any(is_just_below(block, anchor) for anchor in anchors)
-        evidence = (2 if below_title else 1) * (1.5 if _sings_title(block, names) else 1)
+        sings_title, in_script = _sings_title(block, names), in_script_of(names.title, block.lines)
+        # An original in the second column is as near the title as the translation in the first.
+        in_place = any(is_just_below(block, anchor) for anchor in anchors) or (sings_title and in_script)
+        evidence = (2 if in_place else 1) * (1.5 if sings_title else 1) * (3 if in_script else 1)
         # Originals come before their translations, and lyrics before what readers quote from them.
         return block.weight * _LANGUAGE_WEIGHT[block.language] * evidence / (1 + order / 3)
 
@@ -93,6 +102,31 @@ def _is_titled(block: Block | None, identity: Identity, names: Names) -> bool:
     sung = key(" ".join(line.text for line in block.lines))
     others = (key(phrase) for naming in identity.headlines for phrase in naming.rest)
     return _sings_title(block, names) or not any(len(other) > 5 and other in sung for other in others)
+
+
+def _is_aside(block: Block, lines: list[Line], names: Names) -> bool:
+    """Whether verse is a reader's comment, a teaser of another song or a few lines of notice."""
+    first = block.lines[0]
+    above = lines[max(0, block.start - BYLINE_REACH) : block.start]
+    if above and above[-1].link:
+        shapes = (above[-1].box.shape, first.box.shape)
+        teasers = {
+            (lines[at - 1].text, one.text)
+            for at, (one, other) in enumerate(pairwise(lines))
+            if one.link and (one.box.shape, other.box.shape) == shapes
+        }
+        if len(teasers) >= FEWEST_TEASERS and first.box.shape != above[-1].box.shape:
+            return True
+    if first.box.hint == "lyrics":
+        return False
+    for line in above:
+        holder = (line.heading and line.box.parent) or line.box
+        holds = holder.depth and distance(holder, first.box) == first.box.depth - holder.depth
+        aside = holds and (line.heading or line.bold) and ASIDE.search(line.text.lower())
+        if aside and line.box.tag != "h1" and not read_heading(line.text, names).title:
+            return block.weight < 4 * ENOUGH or not _sings_title(block, names)
+    unbroken = not any(line.gap or line.box is not first.box for line in block.lines[1:])
+    return unbroken and len(block.lines) <= LONGEST_PLACEHOLDER and not _sings_title(block, names)
 
 
 def _is_elsewhere(block: Block, lines: list[Line], names: Names) -> bool:

@@ -10,9 +10,9 @@ def _any(pattern: str) -> re.Pattern[str]:
 
 LYRICS = (
     "lyrics?|letras?|paroles|songtexte?|songteksten|songtekst|liedtext|testo|testi|tekst[iy]?|texty?|versuri"
-    "|dalsz[oö]veg|sanat|s[oö]zleri|l[aå]ttext|sangtekst|lirik|текст|слова|στίχοι|στιχοι|מילים|كلمات|متن"
-    "|लिरिक्स|가사|歌詞|歌词|เนื้อเพลง|lời bài hát|loi bai hat"
-    "|laulus[oõ]nad|[zž]od[zž]iai|v[aā]rdi|besedilo|lletra|chords|akordy|cifra|аккорды"
+    "|dalsz[oö]veg|sanat|s[oö]z(?:leri|[uü])|l[aå]ttext|sangtekst|lirik|текст|слова"
+    "|στίχοι|στιχοι|מילים|كلمات|متن|लिरिक्स|가사|歌詞|歌词|เนื้อเพลง|lời bài hát|loi bai hat"
+    "|laulus[oõ]nad|[zž]od[zž]iai|v[aā]rdi|besedilo|lletra|lrc|chords?|akordy?|akor|acordes|accordi|cifra|аккорды"
 )
 
 SECTION = (
@@ -31,7 +31,8 @@ NOT_A_NOTICE = _any(r"\b(?:mark|flag|report|set|if|not|version|download|karaoke|
 
 MISSING = _any(r"""
 not (?:be )?found|\b404\b|no lyrics|(?:not|n't) (?:yet )?have (?:the|these|any|this) |not (?:yet )?available
-|unavailable|yet to be|not authori[sz]ed|no results|be the first to add|no encontrad|não encontrad|introuvable
+|(?:were|been) (?:removed|taken down)|unavailable|yet to be|not (?:authori[sz]|licens)ed
+|no results|be the first to add|no encontrad|não encontrad|introuvable
 |nicht gefunden|non trovat|nie znaleziono|не найден|見つかりません|找不到|no disponible|não disponível
 |pas (?:encore )?disponible|nicht verfügbar|non disponibil
 """)
@@ -41,10 +42,24 @@ LISTING = _any(r"""
 |wyszukiwar|результаты поиска|検索結果|搜索结果|搜尋結果|검색 ?결과
 """)
 
+ASIDE = _any(r"""
+\bcomm?ent|kommentar|komentar|yorum|коммент|コメント|评论|댓글
+|\breviews?\b|popular|trending|related|similar
+|you (?:may|might)|of the day|\bresponses\b|\breplies\b|\brandom\b
+""")
+
+PERFORMER = _any(r"""
+\b(?:sung|performed|recorded|song|single) (?:is )?by\b|\bvoice of\b
+|^\W*(?:artist[ae]?s?|singers?|singer\(s\)|vocals?|band|performer|interpret\w*|interprète|intérprete|cantante
+|penyanyi|artis|sanatçı|wykonawca|ca sĩ(?: thể hiện)?|исполнитель|виконавець|ביצוע|غناء|歌手?|演唱
+|가수|아티스트) ?[:：]
+""")
+
 CHALLENGE = _any(r"""
 captcha|(?:not|you) a robot|(?:are|'re) (?:a )?human|unusual (?:activity|traffic)|checking your browser
 |just a moment\.\.\.|attention required|access denied|request for access|security check|too many requests
 |automated (?:access|requests|queries)|been blocked|bot (?:detection|protection)|verify(?:ing)? (?:that )?you
+|es un ser humano|é humano|êtes (?:un )?humain|ein mensch sind
 |kein roboter|pas un robot|un robot|um robô|не робот|jesteś robotem|ロボットでは|人机验证|验证码|로봇이 아
 """)
 

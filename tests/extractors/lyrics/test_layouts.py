@@ -176,6 +176,20 @@ LAYOUTS = {
     "translation line by line in colour": "<div>"
     + side_by_side("{}<br><span style='color:red'>{}</span><br>", "\n")
     + "</div>",
+    "reading and translation line by line": "<div>"
+    + each_line("{}<br>訳した言葉<br>читать так<br>", between="<br>")
+    + "</div>",
+    "chords in the lines": "<div>" + BR.replace("lantern", "[Am7]lantern") + "</div>",
+    "tablature": "<pre>[Intro] G7M D/F# Em7(9)\ne|---3---2--|\n\n" + LYRICS + "</pre>",
+    "spans as blocks": each_line("<span class='block'>{}</span>", "<div>{}</div>"),
+    "spans that touch": "<div class='lyrics'>" + each_line("<span>{}</span>", "<p>{}</p>") + "</div>",
+    "timestamps": "<div class='lyrics'>"
+    + each_line("<span class='time'>0:12</span>{}<br>", between="<br>")
+    + "</div>",
+    "folded ending": f"<div class='lyrics'>{breaks(OPENING)}"
+    f"<span hidden><br><br>{breaks(ENDING)}</span></div>",
+    "page builder": each_line("{}<br>", "<div>" * 5 + "{}" + "</div>" * 5),
+    "a wrapper named for its sidebar": f"<div class='content-sidebar'><h1>{TITLE}</h1><div>{BR}</div></div>",
     "JSON": script(
         {"props": {"track": {"title": TITLE, "lyrics": LYRICS, "translation": {"lyrics": SPANISH}}}}
     ),
@@ -254,6 +268,30 @@ def test_an_album_page_gives_only_the_titled_song(layout, title, lyrics):
 def test_other_scripts_and_languages(artist, title, heading, credit, lyrics):
     markup = f"<title>{heading}</title>{MENU}<div>{credit}<br><br>{breaks(lyrics)}</div>"
     assert extract(markup, artist, title).lyrics == lyrics
+
+
+def test_the_script_of_the_title_picks_the_column():
+    markup = site_page(f"<table><tr><td>{BR}</td><td>{breaks(JAPANESE)}</td></tr></table>", title="港の灯り")
+    assert extract(markup, title="港の灯り").lyrics == JAPANESE
+
+
+@pytest.mark.parametrize(
+    ("introduction", "lyrics"),
+    [
+        (f"<p>A song from the film, sung by Jo Tern, {ARTIST} and a choir.</p>", LYRICS),
+        (f"<table><tr><td>Singers</td><td>Jo Tern, {ARTIST}</td></tr></table>", LYRICS),
+        (
+            f"<p>In the long winter after their first tour, {ARTIST} wrote this in an inn by the sea.</p>",
+            LYRICS,
+        ),
+        (f"<p>For the song by {ARTIST}, see the other page.</p>", None),
+        (f"<p>Low Tide</p><p>Also called so:</p><p>{TITLE} by {ARTIST}</p>", None),
+    ],
+    ids=["credit", "table", "in passing", "disclaimer", "namesake"],
+)
+def test_an_artist_outside_the_headings(introduction, lyrics):
+    markup = f"<title>{TITLE} - Low Tide</title><h1>{TITLE}</h1>{introduction}<div>{BR}</div>"
+    assert extract(markup).lyrics == lyrics
 
 
 def test_readings_above_characters_are_not_sung():

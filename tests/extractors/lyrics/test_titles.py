@@ -37,6 +37,20 @@ SAME = [
     ("Mira Vale", "Salt", "Lyrics: Mira Vale’s Salt"),
     ("Mira Vale", "Salt", "Salt full lyrics and video | Mira Vale"),
     ("!!?", "Salt", "!!? - Salt"),
+    ("Mira Veyl", "Belyy mayak", "Мира Вейл - Белый маяк текст песни"),
+    ("Jörg Müller", "Über dem Hafen", "Joerg Mueller - Ueber dem Hafen Songtext"),
+    ("Mira Işık", "Kırık Fener", "Mira Isik Kirik Fener Şarkı Sözü"),
+    ("林小雨", "纸船", "林小雨 - 紙船"),
+    ("林小雨", "纸船", "林小雨纸船歌词"),
+    ("Mira", "봄 물결", "Mira - Spring Tide (봄 물결) Lyrics"),
+    ("Mira Vale", "Laut Aao", "लौट आओ Laut Aao Hindi Song Lyrics - Mira Vale"),
+    ("Élise Vale", "Sel", "Paroles de « Sel » d'Élise Vale"),
+    ("Mira Vale & Jo Tern", "Salt", "Salt - Mira Vale e Jo Tern"),
+    ("Mira Vale & Jo Tern", "Salt", "Jo Tern - Salt"),
+    ("Mira Vale", "Sale", "Mira Vale, Sale: testo e video"),
+    ("M!ra", "Rock 'n' Rain", "Mira - Rock and Rain"),
+    ("Mira Vale", "Runnin' Thru 2 Tides, Pt. II", "Mira Vale - Running Through Two Tides Part 2"),
+    ("Mira Vale", "03. Salt - Recorded at the Pier", "Salt | Mira Vale Wiki"),
 ]
 DIFFERENT = [
     ("Mira Vale", "Home", "Mira Vale - Home Again"),
@@ -56,6 +70,9 @@ DIFFERENT = [
     ("Mira Vale", "Home", "Mira Vale - Home (Reprise)"),
     ("Mira Vale", "Mira Vale", "Mira Vale - Salt"),
     ("Mira", "Home", "Mira Vale - Home"),
+    ("Mira Vale", "Good", "Mira Vale - God"),
+    ("Mira Vale", "Harbour Song 11", "Mira Vale - Harbour Song 1"),
+    ("林小雨", "船", "林小雨 - 传"),
     ("Yes", "Yes I Will", "Mira Vale - Yes I Will"),
 ]
 

@@ -1,6 +1,7 @@
 """Wrong lyrics are worse than none."""
 
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -65,6 +66,15 @@ NOT_LYRICS = {
     f"<p>{breaks(THIRD)}</p></div>",
     "comments": "".join(f"<div class='comment'><p>{text}</p></div>" for text in COMMENTS),
     "unmarked comments": "".join(f"<div><p>{text}</p></div>" for text in COMMENTS),
+    "verse under comments": f"<div><h3>2 Comments</h3><b>Sam</b><p>{breaks(OTHER)}</p></div>",
+    "a random song": f"<div><b>Random lyrics</b><br><a href='/r'>Salt</a><p>{breaks(OTHER)}</p></div>",
+    "teasers": "".join(f"<div><p><a href='/s'>{name}</a></p><pre>{OTHER}</pre></div>" for name in TRACKS[:3]),
+    "removed": f"<div class='lyrics'>These lyrics were removed.</div><div>{breaks(OTHER)}</div>",
+    "a short notice": "<div>" + "<br>".join(COMMENTS) + "</div>",
+    "quotations in an article": "".join(
+        f"<blockquote>{one}<br>{other}</blockquote><p>{'It is a song about going home. ' * 6}</p>"
+        for one, other in pairwise(filter(None, LYRICS.splitlines()))
+    ),
     "review": "<p>"
     + "It is a song about going home, and about the people who stay behind in a small town.<br>" * 8
     + "</p>",
@@ -103,7 +113,7 @@ def test_a_song_page_without_lyrics_gives_none(body):
         ),
         (song_page(title=f"{TITLE} (Night Bus Remix)"), "other_version"),
         (song_page(title=f"{TITLE} - Club Mix"), "other_version"),
-        (song_page(title=f"{TITLE}, Pt. 2"), "other_song"),
+        (song_page(title=f"{TITLE}, Pt. 2"), "other_version"),
         (song_page(SPANISH, title=f"{TITLE} (Traducción al Español)"), "translation"),
         (f"The Tin Herons - {TITLE}\n\n{OTHER}", "other_song"),
         (f"{ARTIST} - Paper Aeroplanes\n\n{OTHER}", "other_song"),
