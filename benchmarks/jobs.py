@@ -55,15 +55,15 @@ class Inventor:
 
     def entity(self, number: int) -> tuple[str]:
         """Its article is the fifth page."""
-        name = self.name()
+        name, sites = self.name(), self.sites(PAGES - 1)
         home, *links = (
             self.web.page(
                 site, f"/{number}", name, f"{name}, the painter. {self.line(150)}.", years=[2008, 2019]
             )
-            for site in self.sites(PAGES - 1)
+            for site in sites
         )
         site, _, path = links[0].rpartition("/")
-        key = f"P{1000 + int(site.rpartition(':')[2])}"
+        key = f"P{10_000 + int(sites[1].removeprefix('site'))}"
         self.web.formatter(key, f"{site}/$1")
         self.web.item(
             f"Q{number + 1}", name, "painter", website=home, identifiers={key: path}, title=name, links=links
