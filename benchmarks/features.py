@@ -1,4 +1,4 @@
-"""Start-up, look-ups, stats, evaluation and exports, through the command line and the Python API.
+"""Start-up, look-ups, search, stats, evaluation and exports, through the command line and the Python API.
 
 The large collection has 50,000 entities; `--scale 32` gives it the published size.
 """
@@ -77,17 +77,14 @@ def reading(home: Path, size: int) -> Iterator[tuple[str, ...]]:
     names = [sample_collection.name(number) for number in random.Random(1).choices(range(size), k=LOOK_UPS)]
     with Entrawl(home=str(home)) as api:
         api.cooccur(sample_collection.mentioned(size), method="dm", sources=["local"]).wait()
-        for measure, look_up, asked, target in [
-            ("ranked look-up", api.uris, names, "API 10 ms"),
-            ("near names", api.near, [f"x{name}" for name in names], ""),
+        for measure, verb, look_up, asked, target in [
+            ("ranked look-up", "uris", api.uris, names, "API 10 ms"),
+            ("near names", "uris", api.near, [f"x{name}" for name in names], ""),
+            ("search for a name", "search", api.search, sample_collection.mentioned(size)[:LOOK_UPS], ""),
+            ("search for a word of every page", "search", api.search, sample_collection.SYLLABLES, ""),
         ]:
             slow = quantiles((seconds(partial(look_up, name)) for name in asked), n=20)[-1]
-            yield (
-                f"{measure}, p95",
-                f"{command(home, 'uris', asked[0]):.2f} s",
-                f"{slow * 1000:.1f} ms",
-                target,
-            )
+            yield f"{measure}, p95", f"{command(home, verb, asked[0]):.2f} s", f"{slow * 1000:.1f} ms", target
         for arguments, call, target in [
             (["stats", "--refresh"], partial(api.stats, refresh=True), ""),
             (["stats"], api.stats, "2 s"),
