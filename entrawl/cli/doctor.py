@@ -28,7 +28,9 @@ def doctor(json: Json = False) -> None:
 
 @app.command(epilog=examples("prune", "prune --days 0 --compact"))
 def prune(
-    days: Annotated[float | None, Option(metavar="N", help="Keep this many days. By default ENTRAWL_KEEP_DAYS.")] = None,
+    days: Annotated[
+        float | None, Option(metavar="N", help="Keep this many days. By default ENTRAWL_KEEP_DAYS.")
+    ] = None,
     compact: Annotated[bool, Option("--compact", help="Also give the space back to the system.")] = False,
     json: Json = False,
 ) -> None:
