@@ -1,5 +1,6 @@
 """The files that an import is given: found, opened, and checked to be of the kind that was asked for."""
 
+import io
 import re
 import zipfile
 import zlib
@@ -10,7 +11,7 @@ from typing import IO
 
 from msgspec import Struct
 
-from extractors.datasets import formats
+from extractors.datasets import formats, wacz
 from extractors.datasets.blocks import Gap
 from extractors.datasets.compression import read_blocks
 from extractors.datasets.entities import split_entities
@@ -29,6 +30,7 @@ class File(Struct, frozen=True):
     member: str  # Its name inside a WACZ or zip file, or empty.
     size: int
     modified: float
+    start: int | None = None  # Of a member of a WACZ file that is cut off.
 
     @property
     def name(self) -> str:
@@ -56,7 +58,8 @@ def find_files(kind: Kind, paths: Iterable[Path]) -> tuple[list[File], list[str]
         if len(chosen) == count:
             more = f" (nothing else in {path} fits either)" if len(problems) > 1 else ""
             raise InputError(problems[0] + more if problems else f"there are no files in {path}")
-        left_out += problems
+        cut_off = dict.fromkeys(file.path for file in chosen[count:] if file.start is not None)
+        left_out += [*problems, *(f"the end of {name}, which is cut off" for name in cut_off)]
     if not chosen:
         raise InputError("give at least one file to import")
     return list(dict.fromkeys(chosen)), left_out
@@ -66,7 +69,9 @@ def find_files(kind: Kind, paths: Iterable[Path]) -> tuple[list[File], list[str]
 def open_file(file: File) -> Iterator[IO[bytes]]:
     with _explained(file.name), ExitStack() as stack:
         stream: IO[bytes] = stack.enter_context(Path(file.path).open("rb"))
-        if file.member:
+        if file.start is not None:
+            stream = io.BufferedReader(wacz.Stretch(stream, file.start, file.size))
+        elif file.member:
             stream = stack.enter_context(stack.enter_context(zipfile.ZipFile(stream)).open(file.member))
         yield stream
 
@@ -115,11 +120,23 @@ def _expand(path: Path, kind: Kind) -> Iterator[File]:
             if stream.read(len(ZIP)) != ZIP or kind == "entities":
                 yield File(str(path), "", status.st_size, status.st_mtime)
                 return
-            archive = zipfile.ZipFile(stream)
-            wanted = WACZ_MEMBERS.get(kind, "") if "datapackage.json" in archive.namelist() else ""
-            for member in archive.infolist():
-                if not member.is_dir() and re.match(wanted, member.filename):
-                    yield File(str(path), member.filename, member.file_size, status.st_mtime)
+            for name, start, size in _members(stream, WACZ_MEMBERS.get(kind, "")):
+                yield File(str(path), name, size, status.st_mtime, start)
+
+
+def _members(stream: IO[bytes], wanted_of_wacz: str) -> list[tuple[str, int | None, int]]:
+    try:
+        archive = zipfile.ZipFile(stream)
+    except zipfile.BadZipFile:
+        if salvaged := [member for member in wacz.salvage(stream) if re.match(wanted_of_wacz, member[0])]:
+            return [*salvaged]
+        raise
+    wanted = wanted_of_wacz if "datapackage.json" in archive.namelist() else ""
+    return [
+        (member.filename, None, member.file_size)
+        for member in archive.infolist()
+        if not member.is_dir() and re.match(wanted, member.filename)
+    ]
 
 
 @contextmanager

@@ -1,4 +1,5 @@
 import gzip
+import io
 import json
 import random
 import zipfile
@@ -197,6 +198,32 @@ def test_a_namesake_takes_back_a_join_and_an_anchor(sqlite, file):
     load(sqlite, file, [("wikidata", namesakes)])
     assert not votes(sqlite, "Kites (band)", "gwa")
     assert not votes(sqlite, "The Quill", "wikipedia")
+
+
+class Pipe(io.BytesIO):
+    """A zip writer that cannot seek puts each member's size after it."""
+
+    def seek(self, *_):
+        raise io.UnsupportedOperation
+
+
+@pytest.mark.parametrize("target", [io.BytesIO, Pipe])
+@pytest.mark.parametrize(
+    ("cut_before", "records", "damage"),
+    [(b"PK\x05\x06", 3, []), (b'{"resources"', 3, []), (None, 2, [True])],
+    ids=["in the directory", "in a later member", "in the archive"],
+)
+def test_a_cut_off_wacz_keeps_what_was_readable(sqlite, file, target, cut_before, records, damage):
+    members = [gzip.compress(linking(f"http://a.example/{n}", [], 2003)) for n in range(3)]
+    with zipfile.ZipFile(written := target(), "w") as wacz:
+        wacz.writestr("indexes/index.cdx.gz", gzip.compress(b" CDX N b a"))
+        wacz.writestr("archive/data.warc.gz", b"".join(members))
+        wacz.writestr("datapackage.json", '{"resources": []}')
+    whole = written.getvalue()
+    end = whole.index(cut_before) if cut_before else whole.index(members[2]) + 40
+    report = run_import(sqlite, "warc", path := file(whole[:end], "crawl.wacz"))
+    assert (report.records, [one.cut_off for one in report.damage]) == (records, damage)
+    assert report.notes == [f"the end of {path}, which is cut off"]
 
 
 def test_each_capture_is_a_document_with_its_place(store, file):
