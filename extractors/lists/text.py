@@ -11,8 +11,8 @@ from extractors.lists.m3u import M3U_MARK, m3u_table
 MAX_LIST_BYTES = 64 * 2**20  # Over a million names. Lists are held in memory.
 # A short list is too little evidence to tell more code pages apart.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-# What the words of other code pages look like in that one: "Wa³êsa", "Ïóøêèí".
-NO_WORD = re.compile(r"[À-ÿ]{4}|[a-z][£¥§¨¯±³¶¸¹¼½¾‡ˆ‰‹›˜Ÿ][a-zà-ÿ]")
+# What the words of other code pages look like in that one: "Ïóøêèí", "Wa³êsa", "Dvoøák", "Petõfi", "Barýþ".
+NO_WORD = re.compile(r"[À-ÿ]{4}|[a-z][£¥§¨¯±³¶¸¹¼½¾‡ˆ‰‹›˜Ÿì][a-zà-ÿ]|ø[áí]|áè|õ(?!e)|ý|(?<=[a-z])(?:þ|æ\b)")
 BINARY = {
     b"PK\x03\x04": "a workbook or a zip file",
     b"\xd0\xcf\x11\xe0": "an Excel or Word file",
@@ -65,7 +65,7 @@ def decode(data: bytes | str, origin: str) -> str:
         text = None if match is None else str(match)
         if text and match and match.encoding == "cp1252" and (garbled := NO_WORD.search(text)):
             line = text.count("\n", 0, garbled.start()) + 1
-            raise InputError(f"{origin}, line {line}: {garbled[0]!r} is not in Windows-1252; {advice}")
+            raise InputError(f"{origin}, line {line}: {garbled[0]!r} may be in several code pages; {advice}")
     if text is None or "\0" in text:
         raise InputError(f"{origin} is binary or in an unknown encoding; {advice}")
     lines = INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")

@@ -124,7 +124,19 @@ def test_what_cannot_be_read_gets_a_message(saved, columns, message):
         read_table(saved, columns, "songs.csv")
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("Lech Wałęsa", "cp1250"), ("Пушкин", "cp1251")])
+@pytest.mark.parametrize("name", ["Søren Kjær", "Camões", "Björk Guðmundsdóttir", "Hélène", "Così fan tutte"])
+def test_western_names_are_read_from_their_code_page(name):
+    assert read_names(f"The Beatles\n{name}\n".encode("cp1252")) == ["The Beatles", name]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *((name, "cp1250") for name in ("Wałęsa", "Dvořák", "Janáček", "Zdeněk", "Petőfi", "Andrić")),
+        ("Пушкин", "cp1251"),
+        ("Barış Manço", "cp1254"),
+    ],
+)
 def test_another_code_page_is_refused_rather_than_garbled(name, encoding):
     with pytest.raises(InputError, match="UTF-8"):
         read_names(f"The Beatles\n{name}\n".encode(encoding))
