@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from uristore.songs import SongResult
 
 ADD_AN_ENGINE = (
-    "To compare more sites, add an engine: set ENTRAWL_SOURCES__SEARXNG__URL to a SearXNG instance, or "
+    "To compare more sites, add another engine: set ENTRAWL_SOURCES__SEARXNG__URL to a SearXNG instance, or "
     "ENTRAWL_SOURCES__MOJEEK__KEY or ENTRAWL_SOURCES__SERPER__KEY to a key. Then run `entrawl song`"
     " with --refresh."
 )
