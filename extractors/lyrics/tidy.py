@@ -11,12 +11,16 @@ from extractors.lyrics.lines import Line, distance
 from extractors.lyrics.roles import Role, role, without_chords
 from extractors.lyrics.titles import Names
 from extractors.lyrics.translations import without_translation
+from extractors.lyrics.verse import FEWEST_LINES
 from extractors.lyrics.vocabulary import CHATTER, PREVIEW
 
 # What a line adds to the claim that the text goes on through it.
 _WORTH = {Role.VERSE: 1, Role.CREDIT: -2.5, Role.PROSE: -1.5, Role.ITEM: -0.1, Role.SYMBOLS: -0.1}
 _TIMES = re.compile(r"^(?:\[(?:\d+:[\d.:]+|(?:ti|ar|al|by|offset|length):[^\]]*)\] ?)+")
 _RULE = re.compile(r"[-=_*~—]{3,}")
+_ORNAMENT = re.compile(r"[\s*~=_\u2190-\u2bff-]+")  # Arrows, boxes, stars and notes.
+_VERSE_NUMBER = re.compile(r"(\d{1,2})[.)]?(?: |$)")
+_SENTENCE_END = re.compile(r"[^.][.:]$")
 _FIELD = re.compile(r"[^:：]{2,25}[:：] ?\S")
 
 Stanza = list[Line]
@@ -25,6 +29,7 @@ Stanza = list[Line]
 def tidy(lines: list[Line], names: Names) -> str:
     lines = _best_run(without_translation(_without_times(lines), names.title))
     stanzas = [kept for stanza in _stanzas(lines) if (kept := _sung(stanza, names))]
+    stanzas = _without_numbers(_without_remarks(stanzas))
     while stanzas and _trim(stanzas[0], 0, names):
         stanzas = [stanza for stanza in stanzas if stanza]
     while stanzas and _trim(stanzas[-1], -1, names):
@@ -70,7 +75,11 @@ def _stanzas(lines: list[Line]) -> list[Stanza]:
 def _sung(stanza: Stanza, names: Names) -> Stanza:
     def is_added(line: Line) -> bool:
         lower = line.text.lower()
-        if role(line.text) in (Role.ADVERT, Role.CREDIT) or _RULE.fullmatch(lower):
+        if (
+            role(line.text) in (Role.ADVERT, Role.CREDIT)
+            or _RULE.fullmatch(lower)
+            or _ORNAMENT.fullmatch(lower)
+        ):
             return True
         stray = len(stanza) == 1 and role(line.text) is not Role.LABEL and line.box.hint != "lyrics"
         if line.link and (
@@ -80,6 +89,35 @@ def _sung(stanza: Stanza, names: Names) -> Stanza:
         return bool(CHATTER.search(lower)) and (bool(line.link) or _names_song(line.text, names))
 
     return [line for line in stanza if not is_added(line)]
+
+
+def _without_remarks(stanzas: list[Stanza]) -> list[Stanza]:
+    """Less a first or last stanza that is unlike the others: links, or one long sentence."""
+    inner = [line for stanza in stanzas[1:-1] for line in stanza]
+    if len(inner) < FEWEST_LINES:
+        return stanzas
+    has_links, longest = any(line.link for line in inner), max(len(line.text) for line in inner)
+
+    def is_remark(stanza: Stanza) -> bool:
+        first = stanza[0]
+        if len(stanza) == 1 and len(first.text) > longest and _SENTENCE_END.search(first.text):
+            return role(first.text) is not Role.LABEL
+        linked = sum(bool(line.link) for line in stanza) >= len(stanza) / 2
+        return linked and not has_links and first.box.hint != "lyrics"
+
+    return stanzas[is_remark(stanzas[0]) : len(stanzas) - is_remark(stanzas[-1])]
+
+
+def _without_numbers(stanzas: list[Stanza]) -> list[Stanza]:
+    """Hymnals and songbooks number their verses, in order."""
+    numbered = [(stanza, match) for stanza in stanzas if (match := _VERSE_NUMBER.match(stanza[0].text))]
+    numbers = [int(match[1]) for _, match in numbered]
+    # A 1 on a line of its own has been trimmed from the text's start.
+    if len(numbers) > 1 and numbers[0] <= 2 and all(b == a + 1 for a, b in pairwise(numbers)):
+        for stanza, match in numbered:
+            rest = stanza[0].text[match.end() :]
+            stanza[:1] = [replace(stanza[0], text=rest)] if rest else []
+    return [stanza for stanza in stanzas if stanza]
 
 
 def _names_song(text: str, names: Names) -> bool:

@@ -1,19 +1,17 @@
 """Drops a translation that no label gives away, because it mirrors the original's layout."""
 
-import math
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
 
+from extractors.lyrics.languages import differ_in_language
 from extractors.lyrics.lines import Box, Line, distance
 from extractors.lyrics.roles import Role, role
 from extractors.lyrics.words import words
 
 FEWEST_LINES = 8  # Of each text. Fewer can differ by chance.
-FEWEST_WORDS = 30  # Distinct ones, before a text's spelling says which language it is in.
-SHARED_WORDS = 0.12  # Two languages have fewer in common.
-SHARED_SPELLING = 0.75  # The cosine of their letter pairs stays below this.
+FEWEST_WORDS = 30  # Distinct ones. A text with fewer is a chant, whose halves may well be the same.
+SHARED_WORDS = 0.2  # Two languages have fewer in common.
 
 
 def without_translation(lines: list[Line], title: str) -> list[Line]:
@@ -68,19 +66,10 @@ def _mirrors(one: list[Line], other: list[Line]) -> bool:
         return False
     if first == second:
         return one[-1].box is not other[0].box and one[0].box is not other[0].box
-    return (
-        len(first & second) < SHARED_WORDS * fewest
-        and _cosine(_spelling(first), _spelling(second)) < SHARED_SPELLING
-    )
-
-
-def _spelling(vocabulary: set[str]) -> Counter[tuple[str, str]]:
-    return Counter(pairwise(unicodedata.normalize("NFD", " ".join(vocabulary))))
-
-
-def _cosine(one: Counter[tuple[str, str]], other: Counter[tuple[str, str]]) -> float:
-    shared = sum(count * other[pair] for pair, count in one.items())
-    return shared / math.hypot(*one.values()) / math.hypot(*other.values())
+    if len(first & second) >= SHARED_WORDS * fewest:
+        return False
+    ours, theirs = ([line.text for line in lines] for lines in (one, other))
+    return set(map(_script, ours)).isdisjoint(map(_script, theirs)) or differ_in_language(ours, theirs)
 
 
 def _script(text: str) -> str:

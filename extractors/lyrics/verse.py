@@ -39,8 +39,9 @@ def weigh(lines: list[Line]) -> float:
     weight = (min(len(sung), 3 * distinct) - against) * _HINT_WEIGHT[hint]
     weight *= _singability(sung, sum((repeats, stanzas or Role.LABEL in roles, hint == "lyrics")))
     if boxes > 0.6 * len(lines) and hint != "lyrics":
-        # Menus, tables and feature lists also have one element a line.
-        weight *= 0.7 if repeats else 0.1 if lines[0].box.tag in ("li", "td", "dd") else 0.4
+        # Menus, tables and feature lists also have one element a line, but no blank lines between groups.
+        grouped = 1 < sum(bool(line.gap) for line in lines[1:]) <= len(lines) / 3
+        weight *= 0.7 if repeats or grouped else 0.1 if lines[0].box.tag in ("li", "td", "dd") else 0.4
     return weight * (1.3 if repeats else 1) * (0.5 if lines[0].box.hidden else 1)
 
 

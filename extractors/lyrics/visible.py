@@ -23,6 +23,7 @@ FEWEST_TEASERS = 3  # Alike texts, each under a link of its own, that make a lis
 LONGEST_PLACEHOLDER = 7  # Lines of "we have no lyrics yet, add them".
 
 _LANGUAGE_WEIGHT = {None: 1.0, "original": 1.5, "romanised": 0.4, "translation": 0.05}
+_SPEAKS_OF_LYRICS = re.compile(rf"\b(?:{LYRICS})\b|歌詞|歌词|가사|เนื้อเพลง")
 _HEADER = re.compile(r"(?i)^(?:title|song|artist) ?:| [-–] | by [A-Z]")
 
 
@@ -64,7 +65,9 @@ def read_visible(lines: list[Line], identity: Identity, names: Names, headed: bo
 
 def as_lyrics(lines: list[Line], after: list[Line], names: Names) -> Extraction:
     text = tidy(lines, names)
-    placeholder = len(lines) <= LONGEST_PLACEHOLDER and read_notice(lines, strict=True) == "no_lyrics"
+    placeholder = len(lines) <= LONGEST_PLACEHOLDER and (
+        read_notice(lines, strict=True) == "no_lyrics" or _SPEAKS_OF_LYRICS.search(plain(text))
+    )
     if placeholder or len(words(re.sub(r"\[.*?\]", "", text[:1000]))) < FEWEST_WORDS:
         return Extraction(None, read_notice(lines) or "no_lyrics")
     return Extraction(text, "preview" if is_cut_short(text, [*lines[-3:], *after]) else "found")

@@ -48,11 +48,12 @@ ASIDE = _any(r"""
 |you (?:may|might)|of the day|\bresponses\b|\breplies\b|\brandom\b
 """)
 
+# A song of this title that the artist wrote has the same words, whoever sings it on the page.
 PERFORMER = _any(r"""
 \b(?:sung|performed|recorded|song|single) (?:is )?by\b|\bvoice of\b
 |^\W*(?:artist[ae]?s?|singers?|singer\(s\)|vocals?|band|performer|interpret\w*|interprète|intérprete|cantante
 |penyanyi|artis|sanatçı|wykonawca|ca sĩ(?: thể hiện)?|исполнитель|виконавець|ביצוע|غناء|歌手?|演唱
-|가수|아티스트) ?[:：]
+|가수|아티스트|authors?|(?:song)?writers?(?:\(s\))?|lyricists?) ?[:：]
 """)
 
 CHALLENGE = _any(r"""

@@ -36,6 +36,26 @@ STORY = (
     + "The song was written in a guest house during a long winter, and recorded in one take. " * 4
     + "</p>"
 )
+RUSSIAN = """\
+На кухне остывает чай с брусникой,
+Сосед опять настраивает альт,
+А я иду с твоей забытой книгой,
+И тополя ложатся на асфальт.
+
+Трамвай до осени, последнее кольцо,
+В стекле качается знакомое лицо.
+Кондуктор, милая, не надо сдачи мне,
+Я просто еду постоять в чужом окне.
+
+У булочной сменили снова вывеску,
+И дворник жжёт вчерашние дела.
+Я из июля взял на память выписку,
+Что ты здесь всё-таки была.
+
+Трамвай до осени, последнее кольцо,
+В стекле качается знакомое лицо.
+Кондуктор, милая, не надо сдачи мне,
+Я просто еду постоять в чужом окне."""
 WIDGET = f"<div class='w'><div><h4>You may enjoy</h4></div>{MENU}<div>Get tickets from $20</div></div>"
 
 
@@ -190,6 +210,17 @@ LAYOUTS = {
     f"<span hidden><br><br>{breaks(ENDING)}</span></div>",
     "page builder": each_line("{}<br>", "<div>" * 5 + "{}" + "</div>" * 5),
     "a wrapper named for its sidebar": f"<div class='content-sidebar'><h1>{TITLE}</h1><div>{BR}</div></div>",
+    "ornaments": "<div>"
+    + BR.replace("<br><br>", "<br>──♪♫──<br><br>", 1).replace("wall", "wall<br>♪")
+    + "</div>",
+    "numbered verses": "<div>"
+    + "".join(f"<p>{n} {breaks(stanza)}</p>" for n, stanza in enumerate(STANZAS, 1))
+    + "</div>",
+    "numbers above verses": "<div>"
+    + "".join(f"<p>{n}.<br>{breaks(stanza)}</p>" for n, stanza in enumerate(STANZAS, 1))
+    + "</div>",
+    "a remark before and links after": "<div><p>I heard this on Friday and wrote down what I could.</p>"
+    f"{paragraphs(LYRICS)}<p>Next up<br><a href='/1'>Biscuit Tin</a><br><a href='/2'>Low Tide</a></p></div>",
     "JSON": script(
         {"props": {"track": {"title": TITLE, "lyrics": LYRICS, "translation": {"lyrics": SPANISH}}}}
     ),
@@ -284,14 +315,28 @@ def test_the_script_of_the_title_picks_the_column():
             f"<p>In the long winter after their first tour, {ARTIST} wrote this in an inn by the sea.</p>",
             LYRICS,
         ),
+        (f"<p>Author: {ARTIST} (1871)</p>", LYRICS),
         (f"<p>For the song by {ARTIST}, see the other page.</p>", None),
         (f"<p>Low Tide</p><p>Also called so:</p><p>{TITLE} by {ARTIST}</p>", None),
     ],
-    ids=["credit", "table", "in passing", "disclaimer", "namesake"],
+    ids=["credit", "table", "in passing", "author", "disclaimer", "namesake"],
 )
 def test_an_artist_outside_the_headings(introduction, lyrics):
     markup = f"<title>{TITLE} - Low Tide</title><h1>{TITLE}</h1>{introduction}<div>{BR}</div>"
     assert extract(markup).lyrics == lyrics
+
+
+def test_a_line_an_element_needs_no_chorus():
+    song = "\n\n".join([FIRST, SECOND, BRIDGE])
+    body = each_line("<div>{}</div>", text=song, between="<div><br></div>")
+    assert extract(site_page(f"<div>{body}</div>")).lyrics == song
+
+
+def test_a_few_lines_about_lyrics_are_no_song():
+    notice = (
+        "Todavía no tenemos la letra de esta canción.<br>¿La conoces?<br>Ayuda a otros fans.<br>¡Gracias!"
+    )
+    assert extract(site_page(f"<div class='lyrics'>{notice}</div>")).lyrics is None
 
 
 def test_readings_above_characters_are_not_sung():
@@ -312,6 +357,9 @@ def test_readings_above_characters_are_not_sung():
         f"{FIRST}\n\nOh oh\n\n{SECOND}\n\nLa la la",
         f"{FIRST}\n\n"
         + "\n".join(f"{who}: {line}" for who, line in zip("ABAB", SECOND.split("\n"), strict=True)),
+        f"{LYRICS}\n\nHome again.",
+        f"1 more night\n{FIRST}\n\n3 more days\n{SECOND}",
+        RUSSIAN,
     ],
     ids=[
         "upper",
@@ -323,6 +371,9 @@ def test_readings_above_characters_are_not_sung():
         "full stops",
         "short lines",
         "duet",
+        "a last full stop",
+        "numbers",
+        "alternate lines are spelled apart",
     ],
 )
 def test_what_is_sung_stays(lyrics):
