@@ -129,8 +129,8 @@ def _divides(line: Line, before: Box, after: Box) -> bool:
 
 def _language(block: Block, lines: list[Line]) -> str | None:
     box = block.lines[0].box
-    if box.hint == "translation":
-        return "translation"
+    if box.hint in ("translation", "romanised"):
+        return box.hint
     above = lines[block.start - 1] if block.start else None
     if above and not above.link and above.box.tag not in ("h1", "li", "th"):
         # "Lyrics and translation" heads both texts.

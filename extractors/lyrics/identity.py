@@ -12,6 +12,7 @@ from extractors.lyrics.lines import Box, Line
 from extractors.lyrics.roles import Role, language_label, role
 from extractors.lyrics.titles import Names, key, spelling
 from extractors.lyrics.vocabulary import PERFORMER
+from extractors.lyrics.words import plain
 from extractors.page import Page
 
 BYLINE_REACH = 4  # Lines between a song's title and its artist.
@@ -56,6 +57,7 @@ def identify(headlines: list[str], lines: list[Line], url: str, names: Names) ->
     artist = (
         not names.artists
         or any(naming.artist for naming in namings)
+        or _is_own_site(headlines, namings, names)
         or any(key(part) in names.artists for part in re.split(r"[/,.]", unquote(url)))
         or (not rival and _has_byline(lines, mains, anchors, namings, names))
         or _is_credited(lines, mains + anchors[:5], not (rival or _is_contested(namings)), names)
@@ -86,6 +88,13 @@ def _is_anchor(lines: list[Line], position: int, names: Names) -> bool:
         return False
     naming = read_heading(_DURATION.sub("", line.text), names)
     return naming.title and not naming.rest
+
+
+def _is_own_site(headlines: list[str], namings: list[Naming], names: Names) -> bool:
+    """ "The Unofficial Mira Vale Page". A name of one word stands in too many titles by chance."""
+    name = re.compile(rf"\b{re.escape(plain(names.artist))}\b")
+    general = not any(naming.title for naming in namings)
+    return general and " " in names.artist and any(name.search(plain(text)) for text in headlines)
 
 
 def _is_contested(namings: list[Naming]) -> bool:

@@ -16,6 +16,7 @@ class Box(Struct, eq=False):
     shape: int = 0  # Equal for boxes with the same tags and classes all the way up.
     name: str = ""  # Its first class, without numbers.
     hint: str = ""  # What the nearest telling class name says: `lyrics`, `translation` or `other`.
+    # A table's header can also call a column `romanised`.
     reach: int = 0
     hidden: bool = False
 

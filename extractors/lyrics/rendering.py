@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from extractors.lyrics.classes import Class, read_class
 from extractors.lyrics.lines import HINT_REACH, Box, Line
+from extractors.lyrics.roles import language_label
 from extractors.lyrics.vocabulary import CHATTER
 
 DEEPEST = 200  # Elements. Real pages are far shallower, and Python's stack is finite.
@@ -55,6 +56,7 @@ class _Reader:
         self.parts: list[tuple[str, _Style]] = []
         self.gap = 0
         self.has_break: dict[int, bool] = {}  # By element.
+        self.columns: dict[Box, list[str | None]] = {}  # By table.
 
     def read(self, parent: LexborNode, box: Box, style: _Style, depth: int) -> None:
         column = 0
@@ -83,9 +85,13 @@ class _Reader:
         css = (get("style") or "").replace(" ", "")
         hidden = "display:none" in css or "hidden" in attributes
         style = _restyled(style, node, tag, css, get("href"))
-        if not inline or (kind.hint == "lyrics" and len(node.css("br")) > 7):
+        if not inline or (kind.hint == "lyrics" and len(node.css("br")) > (7 if self.parts else 2)):
             self.end_line(box)
             inner = _inner_box(box, node, tag, kind, column, hidden)
+            if tag == "table":
+                self.columns[inner] = _column_languages(node)
+            elif column and self.columns:
+                self.name_column(inner, column)
             self.read(node, inner, style, depth)
             self.gap += not self.parts and (tag == "hr" or (tag == "p" and not node.text().strip()))
             self.end_line(inner)
@@ -101,6 +107,14 @@ class _Reader:
             # A bold caption that a style sheet sets on its own line.
             if opens_line and style.bold and self.parts and CHATTER.search(self.parts[0][0].lower()):
                 self.end_line(box)
+
+    def name_column(self, cell: Box, column: int) -> None:
+        table = cell
+        while table.tag != "table" and table.parent:
+            table = table.parent
+        for language in self.columns.get(table, [])[column - 1 : column]:
+            if language in ("translation", "romanised"):
+                cell.hint, cell.reach = language, HINT_REACH
 
     def add_text(self, text: str, parent: LexborNode, box: Box, style: _Style) -> None:
         if style.pre or ("\n" in text.strip() and _looks_set_in_lines(text, box) and not self.breaks(parent)):
@@ -171,6 +185,14 @@ def _inner_box(box: Box, node: LexborNode, tag: str, kind: Class, column: int, h
     elif box.reach:
         inner.hint, inner.reach = box.hint, box.reach - 1
     return inner
+
+
+def _column_languages(table: LexborNode) -> list[str | None]:
+    """What the header calls each column, if it leaves one to be the original."""
+    header = table.css_first("tr")
+    cells = [cell for cell in header.iter() if cell.tag == "th"] if header else []
+    languages = [language_label(cell.text().strip(), stands_out=True) for cell in cells]
+    return languages if set(languages) != {"translation"} else []
 
 
 def _merged(parts: list[tuple[str, _Style]]) -> tuple[str, _Style]:

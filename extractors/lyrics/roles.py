@@ -16,7 +16,7 @@ _CHORD = r"\(?[A-H][#b]?(?:m|M|maj|min|dim|aug|sus|add|[\d+°º]|\([\d#b/+-]+\))
 _CHORDS = re.compile(rf"(?:\[\w+\] |\w+: )?(?:{_CHORD}(?: [|-])?(?: |$)){{2,}}|{_CHORD}|[A-Ga-g]? ?\|.*---.*")
 _INLINE_CHORD = re.compile(rf"\[{_CHORD}\](?=\w)")
 _CODE = re.compile(
-    r"[=<>\\_]|^[-–•·$#@/{}]\s|[{}]$|^[a-z]\w+:$|[a-z]\(\)|\w\.\w+\.\w|\w/\w+/|[a-z]{2}[A-Z][a-z]"
+    r"[=<>\\_]|^[-–•·$#@/{}]\s|[{}]$|^[a-z]\w+:$|[a-z]\(\)|\w\.\w+\.\w|\w/\w+/|\b[a-z]{2,}[A-Z][a-z]"
     r"| --?[a-z]|\s\|\s"
 )
 _LETTER = re.compile(r"[^\W\d_]")

@@ -12,7 +12,7 @@ from extractors.lyrics.roles import Role, role, without_chords
 from extractors.lyrics.titles import Names
 from extractors.lyrics.translations import without_translation
 from extractors.lyrics.verse import FEWEST_LINES
-from extractors.lyrics.vocabulary import CHATTER, PREVIEW
+from extractors.lyrics.vocabulary import CHATTER, LYRICS, PREVIEW
 
 # What a line adds to the claim that the text goes on through it.
 _WORTH = {Role.VERSE: 1, Role.CREDIT: -2.5, Role.PROSE: -1.5, Role.ITEM: -0.1, Role.SYMBOLS: -0.1}
@@ -21,13 +21,14 @@ _RULE = re.compile(r"[-=_*~—]{3,}")
 _ORNAMENT = re.compile(r"[\s*~=_\u2190-\u2bff-]+")  # Arrows, boxes, stars and notes.
 _VERSE_NUMBER = re.compile(r"(\d{1,2})[.)]?(?: |$)")
 _SENTENCE_END = re.compile(r"[^.][.:]$")
+_CAPTION = re.compile(rf"\W*(?:{LYRICS}) ?[:：]")
 _FIELD = re.compile(r"[^:：]{2,25}[:：] ?\S")
 
 Stanza = list[Line]
 
 
 def tidy(lines: list[Line], names: Names) -> str:
-    lines = _best_run(without_translation(_without_times(lines), names.title))
+    lines = _best_run(without_translation(_without_times(_after_caption(lines)), names.title))
     stanzas = [kept for stanza in _stanzas(lines) if (kept := _sung(stanza, names))]
     stanzas = _without_numbers(_without_remarks(stanzas))
     while stanzas and _trim(stanzas[0], 0, names):
@@ -35,6 +36,14 @@ def tidy(lines: list[Line], names: Names) -> str:
     while stanzas and _trim(stanzas[-1], -1, names):
         stanzas = [stanza for stanza in stanzas if stanza]
     return "\n\n".join("\n".join(without_chords(line.text) for line in stanza) for stanza in stanzas)
+
+
+def _after_caption(lines: list[Line]) -> list[Line]:
+    """A description or a post says "Lyrics:" where its own words end."""
+    captions = (
+        at for at, line in enumerate(lines[: len(lines) // 2]) if _CAPTION.fullmatch(line.text.lower())
+    )
+    return lines[next(captions, -1) + 1 :]
 
 
 def _without_times(lines: list[Line]) -> list[Line]:

@@ -22,7 +22,7 @@ def without_translation(lines: list[Line], title: str) -> list[Line]:
         traits = [trait(line) for line in sung]
         own, turns = traits.count(traits[0]), sum(kind == traits[0] for kind, _ in groupby(traits))
         # Each line is followed by its reading, its translation or both.
-        if turns > 0.9 * own and 0.3 < own / len(traits) < 0.6:
+        if turns > 0.8 * own and 0.3 < own / len(traits) < 0.6:
             return [line for line in lines if trait(line) == traits[0]]
     for first, second in _halves(lines):
         if (

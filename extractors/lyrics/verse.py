@@ -12,7 +12,7 @@ MOST_LINES = 1500  # More is a book or a log, not a song.
 ENOUGH = 6.0  # The weight of the least convincing verse: about six plain lines.
 SHORTEST_MEAN_LINE = 3.5  # Words. Lists of titles stay below it, and most songs are at twice that.
 
-_HINT_WEIGHT = {"lyrics": 2.0, "": 1.0, "other": 0.1, "translation": 1.0}
+_HINT_WEIGHT = {"lyrics": 2.0, "": 1.0, "other": 0.1, "translation": 1.0, "romanised": 1.0}
 _FACTUAL = re.compile(r"\w{2}[.:] \w|\d(?![\d:.]*\])| [-–] ")
 
 
@@ -40,8 +40,8 @@ def weigh(lines: list[Line]) -> float:
     weight *= _singability(sung, sum((repeats, stanzas or Role.LABEL in roles, hint == "lyrics")))
     if boxes > 0.6 * len(lines) and hint != "lyrics":
         # Menus, tables and feature lists also have one element a line, but no blank lines between groups.
-        grouped = 1 < sum(bool(line.gap) for line in lines[1:]) <= len(lines) / 3
-        weight *= 0.7 if repeats or grouped else 0.1 if lines[0].box.tag in ("li", "td", "dd") else 0.4
+        grouped = 0 < sum(bool(line.gap) for line in lines[1:]) <= len(lines) / 3
+        weight *= 0.75 if repeats or grouped else 0.1 if lines[0].box.tag in ("li", "td", "dd") else 0.4
     return weight * (1.3 if repeats else 1) * (0.5 if lines[0].box.hidden else 1)
 
 
@@ -50,7 +50,8 @@ def _singability(sung: list[str], confirmations: int) -> float:
     count = len(sung)
     factual = sum(bool(_FACTUAL.search(text)) for text in sung) / count
     sentences = sum(len(text) > 70 and text.endswith((".", "。")) for text in sung) / count
-    doubts = [2 * (factual - 0.15), 3 * sentences]
+    # Rap is full of numbers, and has most of the other signs.
+    doubts = [(factual - 0.15) * (2 if confirmations < 2 else 1), 3 * sentences]
     if confirmations < 2:
         doubts.append(2 * (sum(map(_is_name, sung)) / count - 0.4))
         spaced = sum(" " in text and text.upper() != text.lower() for text in sung) > count / 2

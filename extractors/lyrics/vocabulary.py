@@ -53,7 +53,7 @@ PERFORMER = _any(r"""
 \b(?:sung|performed|recorded|song|single) (?:is )?by\b|\bvoice of\b
 |^\W*(?:artist[ae]?s?|singers?|singer\(s\)|vocals?|band|performer|interpret\w*|interprète|intérprete|cantante
 |penyanyi|artis|sanatçı|wykonawca|ca sĩ(?: thể hiện)?|исполнитель|виконавець|ביצוע|غناء|歌手?|演唱
-|가수|아티스트|authors?|(?:song)?writers?(?:\(s\))?|lyricists?) ?[:：]
+|가수|아티스트|authors?|(?:song)?writers?(?:\(s\))?|lyricists?|words) ?[:：]
 """)
 
 CHALLENGE = _any(r"""
@@ -78,7 +78,7 @@ PREVIEW = _any(r"""
 
 CREDIT = _any(rf"""
 ^\W*(?:(?:{LYRICS}|words|music|written|composed|produced|arranged|performed|published|submitted|typed|added
-|corrected|transcribed|translated|posted|licensed|provided|powered|sung|vocals|and|&|/|,) ?)+ by\b
+|corrected|directed|transcribed|translated|posted|licensed|provided|powered|sung|vocals|and|&|/|,) ?)+ by\b
 |^\W*(?:{LYRICS}|artists?|artista|album|álbum|song(?: title| name)?
 |title|track|singers?|(?:song)?writers?(?:\(s\))?
 |composers?|lyricists?|authors?|producers?|publishers?|music|label
@@ -87,14 +87,14 @@ CREDIT = _any(rf"""
 |compositeurs?|autor[ei]?s?|musi[kc]a?|música
 |musique|muzyka|słowa|söz|müzik|музыка|автор|исполнитель|לחן|ألحان|الحان|작사|작곡|편곡)
 (?: ?(?:&|and|/|et|y|e|und|и) ?\w+)? ?[:：]
-|^\W*(?:作[詞词曲]|[編编]曲|[詞词曲歌唄]|演唱|歌手|[監监][製制]|制作人)[\s:：／/・]
+|^\W*(?:作[詞词曲]|[編编]曲|[詞词曲歌唄]|演唱|歌手|[監监][製制]|制作人|ศิลปิน|อัลบั้ม)[\s:：／/・]
 |^\W*(?:thanks? (?:you )?to|merci [àa]|gracias a|grazie a
 |danke? an)\b.*\b(?:{LYRICS}|correct\w*|sending|adding)\b
 |[©℗]|^copyright\b|all rights reserved|not for commercial use
 """)
 
 ADVERT = _any(r"""
-https?://|www\.|\w\.(?:com|net|org|info|ru|de)\b|\w@\w+\.\w|ringtone
+https?://|www\.|\w\.(?:com|net|org|info|ru|de)\b|\w@\w+\.\w|ringtone|^#\w+ #\w
 |^\W*(?:advertisements?|sponsored(?: links)?|ad
 |publicidade?|publicité|pubblicità|werbung|anzeige|reklama|реклама|広告|广告|you might also like)\W*$
 """)

@@ -56,6 +56,17 @@ RUSSIAN = """\
 В стекле качается знакомое лицо.
 Кондуктор, милая, не надо сдачи мне,
 Я просто еду постоять в чужом окне."""
+RAP = """\
+Had 40 in my PayPal and a 3310
+Rode the 46 at 5, then I rode it home again
+Got 2 jobs, 1 coat and a YouTube plan
+Selling 12 old records from a 90s van
+
+24 on the dash, 24 on the clock
+7 days a week we were stuck on the block
+
+24 on the dash, 24 on the clock
+7 days a week we were stuck on the block"""
 WIDGET = f"<div class='w'><div><h4>You may enjoy</h4></div>{MENU}<div>Get tickets from $20</div></div>"
 
 
@@ -221,6 +232,14 @@ LAYOUTS = {
     + "</div>",
     "a remark before and links after": "<div><p>I heard this on Friday and wrote down what I could.</p>"
     f"{paragraphs(LYRICS)}<p>Next up<br><a href='/1'>Biscuit Tin</a><br><a href='/2'>Low Tide</a></p></div>",
+    "after a caption": f"<p>New album out now<br>Follow the band<br><br>Lyrics:<br>{BR}<br>"
+    "<br>Directed by Jo Tern<br>#harbour #lantern</p>",
+    "wrapped stanzas beside a translation": "<table>"
+    + side_by_side("<tr><td><pre><span class='lyrics'>{}</span></pre><td><pre>{}</pre>", "\n\n")
+    + "</table>",
+    "columns that a header names": "<table><tr><th>Romanization<th>Original<th>Translation<tr>"
+    + "".join(f"<td>{paragraphs(text)}" for text in (LYRICS.replace("a", "aa"), LYRICS, SPANISH))
+    + "</table>",
     "JSON": script(
         {"props": {"track": {"title": TITLE, "lyrics": LYRICS, "translation": {"lyrics": SPANISH}}}}
     ),
@@ -339,6 +358,12 @@ def test_a_few_lines_about_lyrics_are_no_song():
     assert extract(site_page(f"<div class='lyrics'>{notice}</div>")).lyrics is None
 
 
+@pytest.mark.parametrize(("site", "lyrics"), [(ARTIST, LYRICS), ("Jo Tern", None)], ids=["own", "another's"])
+def test_a_fan_site_names_the_artist_once(site, lyrics):
+    markup = f"<title>The Unofficial {site} Page</title><h2>{TITLE}</h2><div>{BR}</div>"
+    assert extract(markup).lyrics == lyrics
+
+
 def test_readings_above_characters_are_not_sung():
     body = breaks(JAPANESE).replace("港", "<ruby>港<rp>(</rp><rt>みなと</rt><rp>)</rp></ruby>")
     assert extract(site_page(f"<p>{body}</p>")).lyrics == JAPANESE
@@ -360,6 +385,7 @@ def test_readings_above_characters_are_not_sung():
         f"{LYRICS}\n\nHome again.",
         f"1 more night\n{FIRST}\n\n3 more days\n{SECOND}",
         RUSSIAN,
+        f"{RAP}\n\n{FIRST}",
     ],
     ids=[
         "upper",
@@ -374,6 +400,7 @@ def test_readings_above_characters_are_not_sung():
         "a last full stop",
         "numbers",
         "alternate lines are spelled apart",
+        "figures and brands",
     ],
 )
 def test_what_is_sung_stays(lyrics):
