@@ -23,7 +23,8 @@ from uristore.schema.base import metadata
 SECONDS = 1200
 KILL_SECONDS = 30
 ROUND_SECONDS = 3  # Each round adds a crawl and an entity.
-SITES = 20  # A crawl takes one page from each.
+PAGES = 20  # Of a crawl, each from another site.
+SITES = 100  # Enough that no site has a backlog, so that a job's time shows how soon work resumes.
 ANSWER_SECONDS = 2  # Slow pages mean that a kill strikes parts in hand.
 HOST_DELAY = 0.2
 WORDS = "river ferry mill harbour lantern orchard quarry meadow bridge chapel market tower".split()  # noqa: SIM905
@@ -49,7 +50,7 @@ def busy_hosts(cluster, web):
     """Those that wait for a page now, but for the first."""
     since = time.monotonic() - ANSWER_SECONDS
     agents = "".join(
-        arrival.headers["User-Agent"] for arrival in web.arrivals[-SITES:] if arrival.time > since
+        arrival.headers["User-Agent"] for arrival in web.arrivals[-2 * PAGES :] if arrival.time > since
     )
     return [host for number, host in enumerate(cluster.hosts) if number and f"(host {number})" in agents]
 
@@ -76,7 +77,8 @@ def soak(cluster, web, services, seconds):
     chance, began = random.Random(1), time.monotonic()
     crawls, entities, samples, kills = [], [], [], Counter()
     for number in count(1):
-        crawls.append(cluster.api.crawl([web.url(f"/{number}/{site}", site + 1) for site in range(SITES)]))
+        sites = [(number * PAGES + place) % SITES + 1 for place in range(PAGES)]
+        crawls.append(cluster.api.crawl([web.url(f"/{number}/{site}", site) for site in sites]))
         entities.append(
             cluster.api.entity(add_entity(services, number), sources=["wikidata", "wikipedia", "cdx"])
         )
@@ -112,7 +114,7 @@ def report(cluster, web, crawls, entities, samples, kills):
     yield "kills", ", ".join(f"{victim} {times}" for victim, times in kills.items()), ""
     yield "pages fetched again after a kill", sum(times > 1 for times in asked.values()), ""
     yield "jobs done", sum(job.state == "done" for job in jobs), len(jobs)
-    yield "pages stored right", right, len(crawls) * SITES
+    yield "pages stored right", right, len(crawls) * PAGES
     yield "entities with the same votes and years", alike, len(entities)
     yield "documents stored twice", twice, 0
     yield "a job's time: median, longest", f"{median(waits):.1f} s, {max(waits):.1f} s", ""
