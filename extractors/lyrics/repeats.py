@@ -6,7 +6,9 @@ from itertools import pairwise
 from msgspec import Struct
 
 from extractors.lyrics.vocabulary import SECTION
+from extractors.lyrics.words import words
 
+LONGEST_SINGER = 3  # Words. After a label, more are the section's first line.
 MOST_REPEATS = 8  # A greater count is a fade-out that nobody writes in full.
 LONGEST_COUNT = 24  # Characters, as in "(repeat 12 times)".
 
@@ -18,6 +20,14 @@ _TIMES = re.compile(
 _INNER_TIMES = re.compile(rf"\b{_COUNT}(?!\w)|×(\d)", re.IGNORECASE)
 _LABEL = re.compile(
     rf"\W*(?:repeat |repetir )?(?:the )?((?:{SECTION})(?: ?\d+\b(?! ?[x×]))?)(?!\w)(.*)", re.IGNORECASE
+)
+_LABEL_BEFORE_WORDS = re.compile(rf"^((?:{SECTION})(?: ?\d+)?\.?[:：]) *(.*)", re.IGNORECASE | re.MULTILINE)
+# A sign marks a refrain where it is written out, and stands for it later: "(*)", "Repeat *", "※くり返し".
+_SIGN = r"[*＊※#＃△☆★]{1,3}"
+_AGAIN = r"(?:repeat|ulangi?|くり返し|繰り返し|くりかえし|重唱|重复|重複|반복|ซ้ำ)"
+_SIGN_CALL = re.compile(
+    rf"^(?=.*(?:[(（]|{_AGAIN}))[(（]? ?(?:{_AGAIN} ?)?[(（]?({_SIGN})[)）]?(?: ?{_AGAIN})? ?[)）]?$",
+    re.IGNORECASE | re.MULTILINE,
 )
 _REFRAIN = re.compile(r"chorus|hook|ref|coro|estribillo|ritornello|nakarat|припев|פזמון|副歌|サビ|후렴")
 
@@ -36,7 +46,7 @@ def expand_repeats(text: str, whole_stanza: bool = False) -> str:
     known: dict[str, list[str]] = {}
     stanzas = []
     waiting = None  # A label that was set apart from the first lines that it names.
-    for section in _sections(text, whole_stanza):
+    for section in _sections(_with_plain_labels(text), whole_stanza):
         if waiting and section.lines and section.name is None:
             section.name, section.times = waiting.name, max(section.times, waiting.times)
         lines = section.lines or known.get(section.name or "", [])
@@ -45,6 +55,22 @@ def expand_repeats(text: str, whole_stanza: bool = False) -> str:
             known[section.name] = lines
         stanzas += [lines] * section.times if lines else []
     return "\n\n".join("\n".join(lines) for lines in stanzas)
+
+
+def _with_plain_labels(text: str) -> str:
+    """Gives each label a line of its own, and makes labels of the signs that stand for refrains."""
+
+    def apart(label: re.Match[str]) -> str:
+        is_sung = len(words(label[2])) > LONGEST_SINGER
+        return f"{label[1]}\n{label[2]}" if is_sung else f"[{label[0]}]"
+
+    text = _LABEL_BEFORE_WORDS.sub(apart, text)
+    signs = {sign: number for number, sign in enumerate(_SIGN_CALL.findall(text), 100)}
+    text = _SIGN_CALL.sub(lambda call: f"[Chorus {signs[call[1]]}]", text)
+    for sign, number in signs.items():
+        marked = rf"(?m)^{re.escape(sign)}(?!{_SIGN})\s*(.*?)(?: ?{re.escape(sign)})?$"
+        text = re.sub(marked, rf"[Chorus {number}]\n\1", text, count=1)
+    return text
 
 
 def _sections(text: str, whole_stanza: bool) -> list[_Section]:

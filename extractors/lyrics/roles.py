@@ -19,6 +19,8 @@ _CODE = re.compile(
     r"[=<>\\_]|^[-–•·$#@/{}]\s|[{}]$|^[a-z]\w+:$|[a-z]\(\)|\w\.\w+\.\w|\w/\w+/|\b[a-z]{2,}[A-Z][a-z]"
     r"| --?[a-z]|\s\|\s"
 )
+# "Written by the rain" is sung, and "Written by the Tides" is not.
+_NAMES_NOBODY = re.compile(r"\w+ by (?:the|an?|my|your|our|too) [a-z]|Copyright (?:on|the|my|your) [a-z]")
 _LETTER = re.compile(r"[^\W\d_]")
 _LANGUAGE = re.compile(
     r"\W*(?:(?P<translation>english|español|português|deutsch|français|italiano|indonesian?)"
@@ -47,7 +49,7 @@ def role(text: str) -> Role:
     lower = text.lower()
     if ADVERT.search(lower) or _CHORDS.fullmatch(text):
         return Role.ADVERT
-    if CREDIT.search(lower):
+    if CREDIT.search(lower) and not _NAMES_NOBODY.match(text):
         return Role.CREDIT
     if _LABEL.fullmatch(lower):
         return Role.LABEL

@@ -19,7 +19,7 @@ _WORTH = {Role.VERSE: 1, Role.CREDIT: -2.5, Role.PROSE: -1.5, Role.ITEM: -0.1, R
 _TIMES = re.compile(r"^(?:\[(?:\d+:[\d.:]+|(?:ti|ar|al|by|offset|length):[^\]]*)\] ?)+")
 _RULE = re.compile(r"[-=_*~—]{3,}")
 _ORNAMENT = re.compile(r"[\s*~=_\u2190-\u2bff-]+")  # Arrows, boxes, stars and notes.
-_VERSE_NUMBER = re.compile(r"(\d{1,2})[.)]?(?: |$)")
+_VERSE_NUMBER = re.compile(r"(\d{1,2})(?:[.)] ?(?!\d)| (?=[^\Wa-z\d])|$)")
 _SENTENCE_END = re.compile(r"[^.][.:]$")
 _CAPTION = re.compile(rf"\W*(?:{LYRICS}) ?[:：]")
 _FIELD = re.compile(r"[^:：]{2,25}[:：] ?\S")
@@ -28,9 +28,10 @@ Stanza = list[Line]
 
 
 def tidy(lines: list[Line], names: Names) -> str:
-    lines = _best_run(without_translation(_without_times(_after_caption(lines)), names.title))
+    lines = without_translation(_without_times(_after_caption(lines)), names.title)
+    lines = _best_run(_without_numbers(lines))
     stanzas = [kept for stanza in _stanzas(lines) if (kept := _sung(stanza, names))]
-    stanzas = _without_numbers(_without_remarks(stanzas))
+    stanzas = _without_remarks(stanzas)
     while stanzas and _trim(stanzas[0], 0, names):
         stanzas = [stanza for stanza in stanzas if stanza]
     while stanzas and _trim(stanzas[-1], -1, names):
@@ -52,6 +53,23 @@ def _without_times(lines: list[Line]) -> list[Line]:
     if len(untimed) > len(lines) / 3:
         return untimed
     return [replace(line, text=text) for line in lines if (text := _TIMES.sub("", line.text))] or lines
+
+
+def _without_numbers(lines: list[Line]) -> list[Line]:
+    """Hymnals and songbooks number their verses, in order."""
+    rests: dict[int, str] = {}
+    for at, line in enumerate(lines):
+        number = _VERSE_NUMBER.match(line.text)
+        if number and int(number[1]) == len(rests) + 1 and at - 1 not in rests:
+            rests[at] = line.text[number.end() :]
+    if len(rests) < 2:
+        return lines
+    # A number on a line of its own leaves that line blank.
+    return [
+        replace(line, text=text, gap=line.gap + (rests.get(at - 1) == ""))
+        for at, line in enumerate(lines)
+        if (text := rests.get(at, line.text))
+    ]
 
 
 def _best_run(lines: list[Line]) -> list[Line]:
@@ -115,18 +133,6 @@ def _without_remarks(stanzas: list[Stanza]) -> list[Stanza]:
         return linked and not has_links and first.box.hint != "lyrics"
 
     return stanzas[is_remark(stanzas[0]) : len(stanzas) - is_remark(stanzas[-1])]
-
-
-def _without_numbers(stanzas: list[Stanza]) -> list[Stanza]:
-    """Hymnals and songbooks number their verses, in order."""
-    numbered = [(stanza, match) for stanza in stanzas if (match := _VERSE_NUMBER.match(stanza[0].text))]
-    numbers = [int(match[1]) for _, match in numbered]
-    # A 1 on a line of its own has been trimmed from the text's start.
-    if len(numbers) > 1 and numbers[0] <= 2 and all(b == a + 1 for a, b in pairwise(numbers)):
-        for stanza, match in numbered:
-            rest = stanza[0].text[match.end() :]
-            stanza[:1] = [replace(stanza[0], text=rest)] if rest else []
-    return [stanza for stanza in stanzas if stanza]
 
 
 def _names_song(text: str, names: Names) -> bool:

@@ -86,6 +86,16 @@ def test_previews_vote_only_on_what_they_show():
     assert find_consensus(versions[:3]).partial
 
 
+@pytest.mark.parametrize("ending", ["", "\n\n(same as above)", "\n\n(back to the top)"])
+@pytest.mark.parametrize("short_copies", [1, 2, 3])
+def test_copies_that_write_the_chorus_once_are_not_spliced_into_it(ending, short_copies):
+    bridge = "Keep the faith, keep the faith\nAll the boats are in"
+    full = "\n\n".join([FIRST, CHORUS, SECOND, CHORUS, bridge, CHORUS])
+    short = "\n\n".join([FIRST, CHORUS, SECOND, bridge]) + ending
+    stanzas = agree(full, full, *[short] * short_copies).lyrics.split("\n\n")
+    assert [stanza for stanza in stanzas if stanza != ending.strip()] == full.split("\n\n")
+
+
 def test_a_fragment_is_dropped():
     assert [version.reason for version in agree(LYRICS, LYRICS, BRIDGE).versions] == [
         "agrees",
@@ -157,8 +167,13 @@ def test_instrumental_notices_vote_against_lyrics(notices, texts, instrumental):
         (f"{FIRST}\n\n[2x]\n{CHORUS}", f"{FIRST}\n\n{CHORUS}\n\n{CHORUS}"),
         ("Row me home x3\nSlowly (×2)", "Row me home\nRow me home\nRow me home\nSlowly\nSlowly"),
         ("Bridge over the harbour\nHook and line\nMy old 4x4", None),
+        (f"{FIRST}\n\nChorus: {CHORUS}\n\nVerse 2: Mira Vale\n{SECOND}\n\nChorus\n\n{BRIDGE}", LYRICS),
+        (f"{FIRST}\n\n*{CHORUS}\n\n{SECOND}\n\nRepeat *\n\n{BRIDGE}", LYRICS),
+        (f"{FIRST}\n\n※{CHORUS}\n\n{SECOND}\n\n(※くり返し)\n\n{BRIDGE}", LYRICS),
+        (f"{FIRST}\n\n(*)\n{CHORUS}\n\n{SECOND}\n\n(*)\n\n{BRIDGE}", LYRICS),
+        ("**** the rain\n#1 on the pier", None),
     ],
-    ids=range(10),
+    ids=range(15),
 )
 def test_repeats_are_written_out(written, sung):
     assert expand_repeats(written) == (sung or written)

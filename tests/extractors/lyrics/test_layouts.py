@@ -227,6 +227,9 @@ LAYOUTS = {
     "numbered verses": "<div>"
     + "".join(f"<p>{n} {breaks(stanza)}</p>" for n, stanza in enumerate(STANZAS, 1))
     + "</div>",
+    "verses numbered with stops": "<div>"
+    + "<br><br>".join(f"{n}. {breaks(stanza)}" for n, stanza in enumerate(STANZAS, 1))
+    + "</div>",
     "numbers above verses": "<div>"
     + "".join(f"<p>{n}.<br>{breaks(stanza)}</p>" for n, stanza in enumerate(STANZAS, 1))
     + "</div>",
@@ -384,6 +387,8 @@ def test_readings_above_characters_are_not_sung():
         + "\n".join(f"{who}: {line}" for who, line in zip("ABAB", SECOND.split("\n"), strict=True)),
         f"{LYRICS}\n\nHome again.",
         f"1 more night\n{FIRST}\n\n3 more days\n{SECOND}",
+        f"Written by the water, signed by the rain\n{LYRICS}\nCopyright on sorrow",
+        f"1 little boat\n{FIRST}\n\n2 little boats\n{SECOND}",
         RUSSIAN,
         f"{RAP}\n\n{FIRST}",
     ],
@@ -399,6 +404,8 @@ def test_readings_above_characters_are_not_sung():
         "duet",
         "a last full stop",
         "numbers",
+        "like credits",
+        "counting",
         "alternate lines are spelled apart",
         "figures and brands",
     ],
