@@ -1,5 +1,7 @@
 """The entity job through the command line, with real Redis and workers, on synthetic sources."""
 
+import json
+
 import pytest
 
 from entrawl.api.entities import Entities
@@ -181,6 +183,22 @@ def test_the_users_own_collection_needs_no_network(entrawl, web):
     [result] = entrawl.json("entity", "Nils Orn", "--source", "local")
     assert sorted(uri["url"] for uri in result["uris"]) == urls[:2]
     assert web.requests == []
+
+
+def test_the_bracket_of_a_title_tells_namesakes_apart(entrawl, tmp_path):
+    (tmp_path / "names.csv").write_text("name,qid\nNora Pike (swimmer),Q2\nNils Orn (baker),\n")
+    texts = [
+        "Nora Pike is a swimmer.",
+        "Nora Pike is a painter.",
+        "Nils Orn is a baker.",
+        "Nils Orn is a judge.",
+    ]
+    pages = [{"url": f"http://{n}.example/", "title": text, "text": text} for n, text in enumerate(texts)]
+    (tmp_path / "pages.jsonl").write_text("\n".join(map(json.dumps, pages)))
+    entrawl("import", "entities", "names.csv")
+    entrawl("import", "documents", "pages.jsonl")
+    results = entrawl.json("entity", "Q2", "Nils Orn (baker)", "--source", "local")
+    assert [titles(result) for result in results] == [[texts[0]], [texts[2]]]
 
 
 @pytest.mark.parametrize(

@@ -110,10 +110,12 @@ def from_store(connection: Connection, name: str, lang: str) -> Resolved | None:
     others = [one for key, one in bearers.items() if key != entity.key and not key.startswith(BARE)]
     own = _stored_identity(entity)
     # The store may hold only one of a name's bearers, so a described entity must be recognised.
-    rivals = [*map(_stored_identity, others), *([Identity()] if entity.description else [])]
+    rivals = [*map(_stored_identity, others), *([Identity()] if any(own.descriptions) else [])]
+    # The "painter" of a title such as "Nora Pike (painter)" tells bearers apart, and is no part of the name.
+    names = dict.fromkeys([label, *(split_title(alias)[0] for alias in entities.aliases(connection, entity))])
     return Resolved(
         _summary(entity),
-        Profile([label, *entities.aliases(connection, entity)], own, rivals, lang=lang),
+        Profile([*names], own, rivals, lang=lang),
         [_summary(one) for one in others] if not qid_of(name) else [],
         title=_title(entity, lang),
         english_title=_title(entity, "en"),
@@ -142,7 +144,7 @@ def _identity(item: Item, lang: str) -> Identity:
 
 
 def _stored_identity(entity: Entity) -> Identity:
-    terms = [split_title(subject_title(key))[1] for key in entity.subjects]
+    terms = [split_title(title)[1] for title in (entity.label, *map(subject_title, entity.subjects))]
     return Identity([entity.description or "", *terms], [], [], entity.fame, entity.type in ("work", None))
 
 
