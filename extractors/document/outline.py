@@ -13,6 +13,7 @@ from extractors.document.tags import (
     ITEM,
     LINK,
     PREFORMATTED,
+    RAISED,
     ROLES,
     ROW,
     SPAN,
@@ -30,6 +31,7 @@ LONGEST_LABEL = 600  # Characters. Bounds the work on endless wrappers.
 LONGEST_CLASSES = 80  # Characters. What follows is mostly styling.
 UNDISPLAYED = re.compile(r"display: ?none")
 CURRENCIES = frozenset("$€£¥₹")
+SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 COUNTS = ("linked", "stressed", "parts", "images", "descendants")
 
 
@@ -136,6 +138,8 @@ class Outline:
         elif tag in STRESSES:
             self._stressed += len(parts[-1])
             return
+        elif tag == RAISED and held and parts[held - 1][-1:].isdigit():
+            parts[held:] = [part.translate(SUPERSCRIPTS) for part in parts[held:]]  # 10⁶ is not 106.
         if held < LABELLED_PARTS and len(self._label) < LONGEST_LABEL and (name := node.attrs.get("class")):
             self._label += f" {name[:LONGEST_CLASSES]}"
         # Style sheets set neighbouring links and spans apart, but editors also cut words into spans.

@@ -55,7 +55,7 @@ _ROLE_TAGS = {
 }
 ROLES = {tag: role.value for role, names in _ROLE_TAGS.items() for tag in tag_ids(names)}
 TEXT = LexborHTMLParser("text").css("body")[0].first_child.tag_id  # type: ignore[union-attr]
-LINK, BREAK, IMAGE, ROW, SPAN = tag_ids("a br img tr span")
+LINK, BREAK, IMAGE, ROW, SPAN, RAISED = tag_ids("a br img tr span sup")
 CELLS = frozenset(tag_ids("td th"))
 PREFORMATTED = frozenset(tag_ids(_ROLE_TAGS[Role.CODE]))
 STRESSES = frozenset(tag_ids("b strong i em"))

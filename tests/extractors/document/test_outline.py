@@ -15,6 +15,7 @@ def outline(html):
         ("<p><span>Th</span><span>e</span> un<em>told</em></p>", ["The untold"]),
         ("<p><span>Fare</span><span>€4</span></p>", ["Fare €4"]),
         ("<p><a href=a>Jazz</a><a href=b>Folk</a></p>", ["Jazz Folk"]),
+        ("<p>10<sup>-3</sup> g on the 4<sup>th</sup></p>", ["10⁻³ g on the 4th"]),
         ("before<div>inside</div>after", ["before", "inside", "after"]),
         ("one<br>two<br> <br>three<hr>four", ["one\ntwo", "three", "four"]),
         ("<p>a<script>b</script><style>c</style><!-- d --><svg><text>e</text></svg></p>", ["a"]),
