@@ -115,9 +115,12 @@ def show(results: Iterable["Answer"]) -> None:
             for snippet in snippets:
                 say(f"  {snippet.text}\n    {snippet.url}")
     if not any(answer.category or answer.related or answer.tags or answer.problems for answer in answers):
-        note(
-            f"No page of {answers[0].engine} has these names together. Import more, or name another --source."
+        why = (
+            "in a pattern. Give --patterns that suit its language and subject"
+            if answers[0].method == "pm"
+            else "together. Import more"
         )
+        note(f"No page of {answers[0].engine} has these names {why}, or name another --source.")
     _report_accuracy(answers, say)
 
 

@@ -1,6 +1,7 @@
 """Reduces a page to what counting needs: where each term stands, and a sketch of the text."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -14,7 +15,14 @@ from extractors.names import split_title
 
 # `start` and `end` count from the start of the text, so they are negative in the title. `about` is the
 # share of the title's subject that the mention makes up. `whole` is false inside a longer name.
-MENTION = np.dtype([("term", "i4"), ("start", "i4"), ("end", "i4"), ("about", "f4"), ("whole", "?")])
+# `line` counts the lines that are not blank, and `width` is the length of the mention's own.
+MENTION = np.dtype(
+    {
+        "names": ["term", "start", "end", "about", "whole", "line", "width"],
+        "formats": ["i4", "i4", "i4", "f4", "?", "i4", "i4"],
+    }
+)
+LINE = re.compile(r"[^\n]+")
 SITE_NAME = re.compile(r" [-–—|·:] ")  # What stands before it is the subject of the title.
 FEWEST_WITNESSES = 5  # Instances. Fewer say nothing about their list: it may be just "Air" and "Yes".
 
@@ -62,8 +70,9 @@ class Reader:
                     one.end - origin,
                     _share(one, subject),
                     is_whole_name(whole, one),
+                    *line,
                 )
-                for one in mentions
+                for one, line in zip(mentions, _lines(whole, mentions), strict=True)
             ]
             yield TermReading(np.array(rows, MENTION).tobytes(), sketch(text))
 
@@ -81,6 +90,14 @@ def are_common_nouns(samples: Iterable[tuple[str, str]]) -> bool:
         if inside and not name.islower():
             verdicts.append(2 * sum(map(str.islower, inside)) > len(inside))
     return len(verdicts) >= FEWEST_WITNESSES and 2 * sum(verdicts) > len(verdicts)
+
+
+def _lines(text: str, mentions: list[Mention]) -> Iterator[tuple[int, int]]:
+    """Each mention's `line` and `width`."""
+    lines = list(LINE.finditer(text)) if mentions else []
+    for one in mentions:
+        number = bisect_right(lines, one.start, key=re.Match.start) - 1
+        yield number, lines[number].end() - lines[number].start()
 
 
 def _share(mention: Mention, subject: int) -> float:

@@ -1,10 +1,13 @@
 """The names of one run, numbered as terms: instances first, then categories, then tags."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from extractors.names import fold, split_title
+
+COUNTABLE = re.compile(r"[a-z]{2}[a-rt-z]$")
 
 
 class Spelling(Struct, frozen=True):
@@ -35,12 +38,20 @@ class Vocabulary(Struct, frozen=True):
 
     def spellings_of(self, term: int, name: str, aliases: bool) -> Iterator[Spelling]:
         others = [] if term >= self.first_tag and name in self.categories else self.synonyms.get(name, [])
-        if aliases and term < len(self.instances):
+        if aliases:
             others = [*others, *self.aliases.get(name, [])]
         distinct: dict[str, str] = {}
         for text in (name, *others):
             distinct.setdefault(fold(text).replace("-", " "), text)
         return (Spelling(term, *split_title(text)) for text in distinct.values())
+
+    def plurals(self) -> dict[str, list[str]]:
+        """The categories and tags with an s: a page on otters may only say that they are "mammals"."""
+        instances = set(self.instances)
+        words = {
+            name: split_title(name)[0] for name in (*self.categories, *self.tags) if name not in instances
+        }
+        return {name: [f"{word}s"] for name, word in words.items() if COUNTABLE.search(word)}
 
     def pattern(self, spelling: Spelling) -> str:
         """The spelling as a matcher takes it: in lower case where case does not matter."""

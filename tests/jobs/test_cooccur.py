@@ -186,6 +186,13 @@ def test_the_default_scoring_from_the_command_line(entrawl, tmp_path):
     assert edges["Ash", "Birch"][1].text == "true"
 
 
+def test_only_the_default_scoring_reads_a_categorys_plural(entrawl):
+    with Cooccurrences() as api:
+        collect(api, ["The otter is among the mammals that hunt in rivers and lakes for fish."])
+        runs = [api.cooccur(["otter"], ["fish", "mammal"], method=one).run() for one in (None, "dm")]
+    assert [answer.category for [answer] in runs] == ["mammal", "fish"]
+
+
 def test_search_from_the_command_line(entrawl):
     with Cooccurrences() as api:
         collect(api, [*CORPUS, "Birch and Ash, Birch and Ash"])

@@ -46,6 +46,21 @@ def test_each_signal_decides_alone(pages):
     assert next(answers("weighted", swapped, table(*pages, names=swapped), 5)).category == "jazz"
 
 
+@pytest.mark.parametrize(
+    "page",
+    [
+        "Band | Style\nAsh | jazz\nBirch | rock\nCedar | rock\nDate | folk",
+        "Ash belongs to jazz.\n\nBirch belongs to rock.\n\nCedar belongs to rock.\n\nDate belongs to folk.",
+        "Jazz bands\n\n- Ash\n\nRock bands\n\n- Birch\n- Cedar\n\nFolk bands\n\n- Date",
+    ],
+    ids=["table", "paragraphs", "headed lists"],
+)
+def test_a_name_takes_the_category_of_its_own_row_or_heading(page):
+    names = Vocabulary(["Ash", "Birch", "Cedar", "Date"], ["jazz", "rock", "folk"])
+    found = answers("weighted", names, table(page, names=names), 5)
+    assert [answer.category for answer in found] == ["jazz", "rock", "rock", "folk"]
+
+
 def test_confidence_grows_with_evidence_and_falls_with_doubt():
     one, many = first("Ash jazz"), first(*(f"Ash jazz {prose(n)}" for n in range(5)))
     doubtful = first("Ash jazz rock")

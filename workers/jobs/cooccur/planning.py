@@ -61,7 +61,7 @@ def plan(workspace: Workspace, instances: Iterable[str], categories: Iterable[st
             "shorten them, or leave out --method"
         )
     with workspace.store.read() as connection:
-        vocabulary = _with_aliases(connection, vocabulary)
+        vocabulary = _with_aliases(connection, vocabulary, method)
     flags = Flags(method, engine.name, top_k, neighbours, patterns, choices.get("lang", "en"))
     size, width = LOCAL_PARTS if engine.name == LOCAL else REMOTE_PARTS
     batches = batched(queries.questions(method, vocabulary, patterns), size)
@@ -109,12 +109,13 @@ def _vocabulary(instances: Iterable[str], categories: Iterable[str], choices: Ch
     return structs.replace(vocabulary, synonyms=synonyms)
 
 
-def _with_aliases(connection: Connection, vocabulary: Vocabulary) -> Vocabulary:
+def _with_aliases(connection: Connection, vocabulary: Vocabulary, method: Method) -> Vocabulary:
     """Leaves out the aliases that are some other term's name."""
     taken = {name_key(spelling.text) for spelling in vocabulary.spellings()}
+    plurals = vocabulary.plurals() if method == "weighted" else {}
     aliases = {
         name: free
-        for name, known in known_aliases(connection, vocabulary.instances).items()
+        for name, known in (plurals | known_aliases(connection, vocabulary.instances)).items()
         if (free := [alias for alias in known if name_key(split_title(alias)[0]) not in taken])
     }
     return structs.replace(vocabulary, aliases=aliases)
