@@ -72,6 +72,7 @@ class Profile(Struct, frozen=True):
     rivals: list[Identity] = []
     longer_names: list[str] = []  # Other entities' names that contain this one: Paris Hilton for Paris.
     lang: str = "en"
+    asked: str = ""  # The alias by which the user asked, if not by the label.
 
 
 class Judge:
@@ -80,6 +81,7 @@ class Judge:
         spelled = [tokens for name in profile.names if (tokens := words(name))]
         # A one-word alias, such as a surname or an acronym, is shared too widely to stand alone.
         sure = [tokens for number, tokens in enumerate(spelled) if not number or len(tokens) > 1]
+        sure += filter(None, [words(profile.asked)])
         self._names = _spellings(sure)
         self._short_names = _spellings(spelled) - self._names
         self._label = spelled[0] if spelled else []
@@ -148,7 +150,8 @@ class Judge:
             return False
         if self.is_contested and any(support <= against for support, against in margins):
             return None
-        return True if _weight(own) >= 1 else None
+        # Weak words do where there are no others: the "state" of New York (state).
+        return True if _weight(own) >= 1 or (own and own == self._own) else None
 
     def _context(self, identity: Identity) -> set[str]:
         return _stems(_spaced(*identity.descriptions).split()) - self._idle

@@ -11,6 +11,7 @@ from extractors.errors import InputError
 from extractors.names import name_key
 from uristore.keys import KEYS, starts_with
 from uristore.schema.collection import links, names, subjects
+from uristore.subjects import SECTION
 
 TYPES = ("person", "place", "organisation", "work")
 BATCH = 500  # Entities read at once.
@@ -38,7 +39,7 @@ _FACTS = (subjects.c.label, subjects.c.type, subjects.c.description, subjects.c.
 _OWNERS = select(links.c.subject, links.c.entity).where(links.c.subject.in_(KEYS))
 _NAMES = (
     select(*names.c["subject", "name"])
-    .where(names.c.subject.in_(KEYS))
+    .where(names.c.subject.in_(KEYS), names.c.alias != SECTION)
     .order_by(*names.c["alias", "key", "name"])
 )
 _OWN = select(subjects.c.key, subjects.c.key, *_FACTS).where(subjects.c.key.in_(KEYS))
@@ -79,6 +80,7 @@ def candidates(connection: Connection, name: str) -> list[Entity]:
     found = [row for row in found if row.subject in entities]
     found.sort(
         key=lambda row: (
+            row.alias == SECTION,
             row.key != key,
             -(entities[row.subject].fame + 1) * (1 if row.alias else TITLE_WEIGHT),
             row.name != name,
@@ -165,7 +167,7 @@ def by_key(connection: Connection, keys: list[str]) -> dict[str, Entity]:
             known = entities.get(key) or Entity(key, "", subjects=(key,))
             entities[key] = Entity(
                 key,
-                known.label or label or key,
+                known.label if known.label not in ("", key) else label or key,
                 known.type or kind,
                 known.description or description,
                 max(known.fame, fame or 0),

@@ -9,7 +9,7 @@ from uristore.entities import of_subjects
 from uristore.rows import Changes, Columns, Row, lesser, save
 from uristore.schema.collection import links, names, subjects
 from uristore.schema.imports import listed_names, redirects, sitelinks
-from uristore.subjects import BARE, Link, Name, Subject
+from uristore.subjects import BARE, Link, Name, Subject, name_rows
 
 
 class MentionedSubject(Subject):
@@ -32,7 +32,12 @@ class TypedSubject(Subject):
 class PendingRedirect(Row):
     table = redirects
     target: str
-    title: str
+    title: str  # Ends with #, which no title has, if it leads to a section.
+
+    def names(self) -> Iterator[Name]:
+        if self.title.endswith("#"):
+            return name_rows(self.target, sections=[self.title[:-1]])
+        return name_rows(self.target, aliases=[self.title])
 
 
 class Sitelinks(Row):

@@ -14,6 +14,7 @@ from uristore import entities
 from uristore.rows import Row
 from uristore.schema.collection import links, names, subjects
 from uristore.schema.cooccurrence import mentions
+from uristore.subjects import SECTION
 
 LOOK_UPS = 2000  # Keys in one query.
 UNDATED = 0
@@ -123,7 +124,7 @@ def _bearers(connection: Connection, keys: Sequence[str], reader: str) -> list[t
             select(names, subjects.c.fame, func.coalesce(links.c.entity, names.c.subject).label("entity"))
             .join_from(names, subjects, subjects.c.key == names.c.subject)
             .outerjoin(links, links.c.subject == names.c.subject)
-            .where(names.c.key.in_(chunk))
+            .where(names.c.key.in_(chunk), names.c.alias != SECTION)
         )
     ]
     rows.sort(key=lambda row: (row.entity != reader, row.alias, -row.fame, row.subject))

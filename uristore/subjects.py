@@ -13,6 +13,7 @@ from uristore.schema.collection import links, names, subjects
 from uristore.summaries import SummarisedRow
 
 LONGEST_NAME = 400  # Characters. Wikimedia allows 255, and PostgreSQL bounds the size of a key.
+SECTION = 2  # A redirect to part of an article finds its entity, but names something else: a son, a novel.
 BARE = "name:"  # Opens the key of a subject that is known only by its name.
 
 _NEXT = links.alias()
@@ -58,7 +59,7 @@ class Name(Row):
     key: str
     subject: str
     name: str
-    alias: int  # 0 for a title or label, 1 for another name.
+    alias: int  # 0 for a title or label, 1 for another name, or SECTION.
 
     @classmethod
     def merge(cls, old: Columns, new: Columns) -> Changes:
@@ -70,8 +71,10 @@ def bare_key(name: str) -> str:
     return BARE + name_key(name)
 
 
-def name_rows(subject: str, titles: Iterable[str] = (), aliases: Iterable[str] = ()) -> Iterator[Name]:
-    for alias, spellings in enumerate((titles, aliases)):
+def name_rows(
+    subject: str, titles: Iterable[str] = (), aliases: Iterable[str] = (), sections: Iterable[str] = ()
+) -> Iterator[Name]:
+    for alias, spellings in enumerate((titles, aliases, sections)):
         for name in spellings:
             if 0 < len(key := name_key(name)) <= LONGEST_NAME:
                 yield Name(key, subject, name.replace("\0", ""), alias)

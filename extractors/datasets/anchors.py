@@ -10,7 +10,8 @@ DECORATION = " \t\n\xa0()[]<>«»‹›“”\"'*•·|→←›!?.:;-–—"
 # What people write around a name when they link to its site.
 FILLER = (
     r"(?:the |die |le |el )?(?:official|offizielle|officiel|oficial|ufficiale|web ?site|web ?page|home ?page|"
-    r"fan ?site|fan ?page|site|sitio|sito|page|online|webseite|blog|biography|profile)"
+    r"fan ?site|fan ?page|site|sitio|sito|page|online|webseite|blog|biography|profile|"
+    r"公式サイト|公式ホームページ|官方网站|官网|официальный|сайт)"
 )
 BEFORE = re.compile(
     rf"^(?:(?:visit|see|read|more|about|{FILLER}(?: (?:of|for|von|der|de|di))?)[\s:–—-]+)+", re.IGNORECASE

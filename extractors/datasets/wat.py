@@ -70,6 +70,6 @@ def read_wat(content: bytes, url: str) -> Wat | None:
     links = [
         Link(target, html.unescape(link.text))
         for link in response.html.links
-        if link.path == "A@/href" and link.text and (target := resolve(base, link.url))
+        if link.path == "A@/href" and link.text and (target := resolve(base, link.url.replace("&amp;", "&")))
     ]
     return Wat(envelope.warc.warc_date or envelope.arc.arc_date, links)

@@ -15,7 +15,7 @@ DATABASE = re.compile(rb"<dbname>([a-z_]+)wiki</dbname>|<base>https?://([a-z-]+)
 NAMESPACE = re.compile(rb"<namespace [^>]*>([^<]+)</namespace>")
 # Dumps before 2012 give a page no number for its namespace, and later renamings left these behind.
 OLD_NAMESPACES = ("Talk", "User", "Wikipedia", "Image", "File", "Template", "Category", "Portal", "Help")
-REDIRECT = re.compile(r"\s*#\w+\s*:?\s*\[\[([^\]|#]+)")
+REDIRECT = re.compile(r"\s*#\w+\s*:?\s*\[\[([^\]|#]+)(#[^\]|\s])?")
 LIST = re.compile(
     r"(?:Lists? of|Liste (?:de[rsn]?|du|von|over)|Lista (?:de[il]?|degli|delle|di|d[ao]s?|över)|Lijst van|"
     r"Llista de|Seznam|Luettelo|Danh sách|Daftar|Список|Списък на|Списак|قائمة|فهرست|רשימת) |Liste d['’]|"
@@ -38,6 +38,7 @@ class Article(Struct):
 class Redirect(Struct):
     title: str
     target: str
+    to_section: bool = False
 
 
 def read_edition(head: bytes, lang: str | None) -> Edition:
@@ -93,7 +94,8 @@ def read_page(record: bytes, edition: Edition) -> Article | Redirect | None:
     if redirect or "redirect" in fields:
         target = fields["redirect"].get("title") if "redirect" in fields else None
         target = target or (redirect[1] if redirect else "")
-        return Redirect(title, target) if target and not is_disambiguation(title, "") else None
+        to_section = bool(redirect and redirect[2])
+        return Redirect(title, target, to_section) if target and not is_disambiguation(title, "") else None
     text = visible(text)
     if is_disambiguation(title, text):
         return None

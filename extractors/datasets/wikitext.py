@@ -11,7 +11,8 @@ FOOTNOTE = re.compile(r"<ref\b[^<>]*(?<!/)>(?:[^<]++|<(?!/?ref\b))*+</ref>", re.
 # Also gives the character before, which tells whether the address is in brackets.
 URL = re.compile(r"""http(?:(?<=([\[=])http)|)(s?://[^\s<>\[\]{}|"]++)(?!\{)""")
 SCHEMELESS = re.compile(r"""\[(//[^\s<>\[\]{}|"]+)""")
-ARCHIVE_COPY = re.compile(r"\|\s*archive?-?url\s*=[^|}]*")
+# A copy is no second link. One at the Wayback Machine stays, since it unifies with its original and dates it.
+ARCHIVE_COPY = re.compile(r"\|\s*archive?-?url\s*=(?![^|}]*//web\.archive\.org/)[^|}]*")
 TEMPLATE = re.compile(r"\{\{(?=([^{}|]++)((?:\|(?:[^{}]|\{\{[^{}]*+\}\})*+)?)\}\})")
 DISAMBIGUATION_TITLE = re.compile(
     r"\((?:disambiguation|Begriffsklärung|homonymie|desambiguación|desambiguação|disambigua|doorverwijspagina|"

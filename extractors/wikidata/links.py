@@ -25,6 +25,8 @@ SIDE_URLS = {
 
 # Some formatters go through a redirecting tool that names the real site in a parameter.
 _REDIRECTOR = re.compile(r"wikidata-externalid-url.*[?&]url_prefix=(https?://[^&]+)")
+# Unification drops such a fragment, which would leave every item with the same page.
+_ONLY_IN_FRAGMENT = re.compile(r"[^$#]*#(?![!/])")
 _IMDB_FOLDERS = {"nm": "name/", "tt": "title/", "co": "company/", "ev": "event/", "ch": "character/"}
 _URL_SAFE = re.compile(r"[\w./~-]*", re.ASCII).fullmatch
 
@@ -66,7 +68,7 @@ def indirect_links(
     links = []
     seen: dict[str, int] = {}
     for claim in sorted(identifiers, key=_standing):
-        if formatter := formatters.get(claim.property):
+        if (formatter := formatters.get(claim.property)) and not _ONLY_IN_FRAGMENT.match(formatter):
             pattern = _pattern(formatter)
             repeats = _count(seen, brand(pattern))
             url = identifier_url(formatter, claim.value)

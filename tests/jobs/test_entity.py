@@ -185,20 +185,23 @@ def test_the_users_own_collection_needs_no_network(entrawl, web):
     assert web.requests == []
 
 
-def test_the_bracket_of_a_title_tells_namesakes_apart(entrawl, tmp_path):
-    (tmp_path / "names.csv").write_text("name,qid\nNora Pike (swimmer),Q2\nNils Orn (baker),\n")
+def test_imported_entities_are_known_by_their_brackets_and_aliases(entrawl, tmp_path):
+    (tmp_path / "names.csv").write_text(
+        "name,qid,aliases\nNora Pike (swimmer),Q2,\nNils Orn (baker),,\nVoria (state),,\nCologne,,Köln\n"
+    )
     texts = [
         "Nora Pike is a swimmer.",
         "Nora Pike is a painter.",
         "Nils Orn is a baker.",
         "Nils Orn is a judge.",
     ]
+    texts += ["Voria is a state.", "Köln liegt am Rhein."]
     pages = [{"url": f"http://{n}.example/", "title": text, "text": text} for n, text in enumerate(texts)]
     (tmp_path / "pages.jsonl").write_text("\n".join(map(json.dumps, pages)))
     entrawl("import", "entities", "names.csv")
     entrawl("import", "documents", "pages.jsonl")
-    results = entrawl.json("entity", "Q2", "Nils Orn (baker)", "--source", "local")
-    assert [titles(result) for result in results] == [[texts[0]], [texts[2]]]
+    results = entrawl.json("entity", "Q2", "Nils Orn (baker)", "Voria (state)", "Köln", "--source", "local")
+    assert [titles(result) for result in results] == [[texts[n]] for n in (0, 2, 4, 5)]
 
 
 @pytest.mark.parametrize(

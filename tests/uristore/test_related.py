@@ -71,3 +71,10 @@ def test_linked_subjects_are_one_entity(known):
     with known.write() as connection:
         save(connection, [Link("name:lanterns", "Q1"), Link("name:m voss", "Q2")])
     assert found(known, "Q1") == [("Mara Voss", 2, {})]
+
+
+def test_a_sections_name_is_no_mention_of_its_article(known):
+    with known.write() as connection:
+        save(connection, list(name_rows("Q2", sections=["Tom Voss"])))
+    read(known, "Q1", ("a.example", None, "They hired Tom Voss and Zoë Lund."))
+    assert [label for label, _, _ in found(known, "Q1")] == ["Zoë Lund"]

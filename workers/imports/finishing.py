@@ -17,7 +17,7 @@ from uristore import identifiers, naming
 from uristore.rows import Row
 from uristore.staging import Loader
 from uristore.store import Store
-from uristore.subjects import Link, Name, name_rows
+from uristore.subjects import Link, Name
 from workers.imports import matching
 from workers.imports.deriving import derive
 from workers.imports.harvest import Batch, Parsed
@@ -61,7 +61,7 @@ def _resolve_redirects(store: Store, loader: Loader) -> Stage:
     while True:
         with store.write() as connection:
             found = naming.take_redirects(connection, last, ROWS_AT_ONCE)
-            names: list[Row] = [name for one in found for name in name_rows(one.target, aliases=[one.title])]
+            names: list[Row] = [name for one in found for name in one.names()]
             loader.save(connection, {Name: names})
         if not found:
             return

@@ -11,7 +11,7 @@ from uristore import endorsements, naming
 from uristore.entities import Entity, of_subjects
 from uristore.keys import KEYS_IN_QUERY
 from uristore.store import Store
-from uristore.subjects import Name
+from uristore.subjects import SECTION, Name
 from workers.imports.sieve import Sieve, hash_keys
 
 FAME_RATIO = 4  # A namesake with this many times more Wikipedias takes a name from the others.
@@ -47,7 +47,7 @@ def subjects_named(connection: Connection, kind: str, keys: Sieve) -> list[str]:
 
 def is_telling(name: Name) -> bool:
     """`it`, `no` and `tv` are aliases of countries, and as a tag or a link's text mean something else."""
-    return not (name.alias and len(name.key) <= 2 and name.key.isascii())
+    return name.alias != SECTION and not (name.alias and len(name.key) <= 2 and name.key.isascii())
 
 
 def wanted_tags(names: Sequence[Name]) -> dict[str, set[str]]:
@@ -59,6 +59,10 @@ def wanted_tags(names: Sequence[Name]) -> dict[str, set[str]]:
         # Wikidata's label for `Queen (band)` is `Queen`, which must not make the term optional.
         if not name.alias and split_title(name.key)[1]:
             terms[tag_key(name.key)].discard("")
+        # Nor must the label `Paris` of `Paris, Texas`.
+        place, comma, region = name.name.partition(", ")
+        if not name.alias and comma and (tag := tag_key(place)) in terms:
+            terms[tag] = terms[tag] - {""} | {region}
     return terms
 
 

@@ -37,7 +37,7 @@ def from_wikipedia(harvest: Harvest, origin: Origin, record: Record) -> None:
     page = wikipedia.read_page(record[1], origin.edition)
     if isinstance(page, wikipedia.Redirect):
         target = checked(subject_key(page.target.partition("#")[0], origin.lang))
-        harvest.rows.append(PendingRedirect(target, checked(page.title)))
+        harvest.rows.append(PendingRedirect(target, checked(page.title) + "#" * page.to_section))
         harvest.counts["redirects"] += 1
     elif page:
         key = checked(subject_key(page.title, origin.lang))

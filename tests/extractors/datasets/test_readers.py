@@ -66,7 +66,7 @@ def test_every_other_address_is_cited():
         ("Ada (disambiguation)", "", {}, None),
         ("Ada", "{{Place name disambiguation|geo}}", {}, None),
         ("Ada", "{{Begriffsklärung}}", {}, None),
-        ("A. Quill", "#REDIRECT [[ada Quill#Life]]", {}, Redirect("A. Quill", "ada Quill")),
+        ("A. Quill", "#REDIRECT [[ada Quill#Life]]", {}, Redirect("A. Quill", "ada Quill", to_section=True)),
         ("A. Quill", "#WEITERLEITUNG [[x]]", {"redirect": "Ada Quill"}, Redirect("A. Quill", "Ada Quill")),
     ],
 )

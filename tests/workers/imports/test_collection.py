@@ -200,6 +200,42 @@ def test_a_namesake_takes_back_a_join_and_an_anchor(sqlite, file):
     assert not votes(sqlite, "The Quill", "wikipedia")
 
 
+def test_a_redirect_to_a_section_finds_an_entity_but_does_not_name_it(sqlite, file):
+    pages = wiki_dump(
+        wiki_page("Ada Quill", ARTICLE), wiki_page("Tom Quill", "#REDIRECT [[Ada Quill#Family]]")
+    )
+    load(sqlite, file, [("wikipedia", pages), ("bookmarks", "2005-01-01 u1 http://tom.example/ tomquill\n")])
+    assert list(uris(sqlite, "Tom Quill")) == ["ada.example", "imdb.com/name/nm0000123"]
+
+
+def test_a_label_does_not_make_a_places_region_optional(sqlite, file):
+    marks = (
+        "2005-01-01 u1 http://louvre.example/ paris france\n2005-01-01 u1 http://tx.example/ paris texas\n"
+    )
+    items = dumps.wikidata_dump(item("Q1", "Paris", enwiki="Paris, Texas"))
+    load(sqlite, file, [("wikidata", items), ("bookmarks", marks)])
+    assert list(uris(sqlite, "Q1")) == ["tx.example"]
+
+
+def test_an_item_with_no_label_in_the_language_keeps_its_articles_title(sqlite, file):
+    items = dumps.wikidata_dump(item("Q1", "Ada Feder", lang="de", dewiki="Ada Feder"))
+    load(sqlite, file, [NAMING["german"], ("wikidata", items)])
+    with sqlite.read() as connection:
+        assert entities.require(connection, "Q1").label == "Ada Feder"
+
+
+def test_a_citations_archived_copy_dates_it_and_a_fragment_is_no_page(sqlite, file):
+    copy = "https://web.archive.org/web/20090304050607/http://a.example/x"
+    cited = f"{{{{cite web|url=http://a.example/x|archive-url={copy}}}}}"
+    items = dumps.wikidata_dump(
+        item("Q1", "Ada", statement("P9991", "7", "external-id"), enwiki="Ada"),
+        dumps.formatter("P9991", "https://hash.example/#id=$1"),
+    )
+    pages = wiki_dump(wiki_page("Ada", f"x\n== External links ==\n{cited}"))
+    load(sqlite, file, [("wikipedia", pages), ("wikidata", items)])
+    assert {key: uri.years for key, uri in uris(sqlite, "Ada").items()} == {"a.example/x": [2009]}
+
+
 class Pipe(io.BytesIO):
     """A zip writer that cannot seek puts each member's size after it."""
 

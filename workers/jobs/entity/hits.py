@@ -42,6 +42,8 @@ async def search(
     """The rows of the hits that are about the entity, and the hits that only their pages can decide."""
     query = Query((found.profile.names[0],), lang=found.profile.lang)
     hits = await _hits(context, engine, found, judge, query)
+    if engine.name == LOCAL and (asked := found.profile.asked):  # Its queries cost nothing.
+        hits = [*await _hits(context, engine, found, judge, replace(query, phrases=(asked,))), *hits]
     kept = _without_namesakes(hits, judge)
     is_crowded = len(hits) >= HITS and sum(listed.is_likely for listed in kept) < ENOUGH
     if is_crowded and found.profile.rivals and (word := judge.keyword()):

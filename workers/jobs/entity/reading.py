@@ -27,7 +27,9 @@ EDITED = frozenset({"wikidata", "wikipedia", "user"})
 async def read_pages(context: Context, options: Options, reading: ToRead) -> Outcome:
     ranking = await context.store.read(_ranking, reading.subject)
     voters = defaultdict(set, {uri.key: set(uri.votes) for uri in ranking})
-    uris = {uri.key: Uri(uri.key, uri.url) for uri in ranking[: options.pages]}
+    # Imported URIs that the job may not fetch must not crowd out the pages that it found.
+    found = [uri for uri in ranking if LOCAL in uri.votes] if is_confined(context) else []
+    uris = {uri.key: Uri(uri.key, uri.url) for uri in (*ranking[: options.pages], *found[: options.pages])}
     for doubt in sorted(reading.doubts, key=lambda doubt: -doubt.vote.vote)[: options.pages]:
         uris.setdefault(doubt.uri.key, doubt.uri)
         if doubt.vote.source != LOCAL:  # That one is judged by the copy that it found.

@@ -115,7 +115,7 @@ def from_store(connection: Connection, name: str, lang: str) -> Resolved | None:
     names = dict.fromkeys([label, *(split_title(alias)[0] for alias in entities.aliases(connection, entity))])
     return Resolved(
         _summary(entity),
-        Profile([*names], own, rivals, lang=lang),
+        Profile([*names], own, rivals, lang=lang, asked=_alias_among(name, [*names])),
         [_summary(one) for one in others] if not qid_of(name) else [],
         title=_title(entity, lang),
         english_title=_title(entity, "en"),
@@ -132,6 +132,10 @@ def bare(name: str, lang: str) -> Resolved:
 
 def summaries(found: list[Candidate]) -> list[EntitySummary]:
     return [EntitySummary(one.id, one.label or one.id, None, one.description or None) for one in found]
+
+
+def _alias_among(asked: str, names: list[str]) -> str:
+    return next((name for name in names[1:] if name_key(name) == name_key(asked)), "")
 
 
 def _identity(item: Item, lang: str) -> Identity:
