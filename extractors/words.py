@@ -1,5 +1,6 @@
 """What a word is, for the search index and for mentions alike."""
 
+import re
 import sys
 import unicodedata
 from collections.abc import Sequence
@@ -10,8 +11,13 @@ from numpy.typing import NDArray
 from extractors.names import fold
 
 SPACE = ord(" ")
-# Signs that tell names apart ("C++", "+44", "Ke$ha") are words of their own.
-SIGNS = {"+": " + ", "#": " # ", "$": " $ ", "&": " and "}
+# Signs that tell names apart ("+44", "Ke$ha") are words of their own. In "C++" and "C#" they end a word,
+# which is then not "C": those are first swapped for noncharacters, which no text should hold.
+SIGNS = {"+": " + ", "#": " # ", "$": " $ ", "&": " and ", "\ufdd0": "+ ", "\ufdd1": "# "}
+SUFFIXES = (
+    ("+", re.compile(r"\+(?<=\w\+)(?=\+)"), "\ufdd0"),
+    ("#", re.compile(r"#(?<=\b[A-Za-z]#)"), "\ufdd1"),
+)
 # In these scripts spaces do not end a word (Korean attaches its particles), so each character is one.
 UNSPACED = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR")
 ZERO_WIDTH_SPACE = "\u200b"
@@ -25,6 +31,9 @@ _long = np.zeros((sys.maxunicode + 1, WIDTH), np.uint32)
 
 def fold_words(text: str) -> tuple[str, NDArray[np.intp]]:
     """The folded words with one space around each, and the place in `text` of each of their characters."""
+    for sign, suffix, stand_in in SUFFIXES:
+        if sign in text:
+            text = suffix.sub(stand_in, text)
     codes = np.frombuffer(f" {text} ".encode("utf-32-le", "surrogatepass"), np.uint32)
     folded = _short.take(codes)
     if np.count_nonzero(folded) < len(folded):

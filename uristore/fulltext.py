@@ -10,7 +10,7 @@ from tantivy import Occur, Query
 from extractors.words import fold_words, words
 from uristore.documents import StoredDocument
 
-FORMAT = 2  # Raise it when the fields or the folding of words change: indexes then rebuild themselves.
+FORMAT = 3  # Raise it when the fields or the folding of words change: indexes then rebuild themselves.
 TITLE_BOOST = 2.0
 PREFERRED = 1000.0  # Added to a score, and more than any score can be.
 SIGNS = re.compile(r"\s([^\w\s.,;:()'’]++)(?=[\s.,;:)'’])")  # A name with no word in it, such as "!!!".

@@ -38,6 +38,7 @@ MATCHER = Matcher(NAMES)
         ("Wham! went wham! and Wham", ["Wham!"]),
         ("We saw !!! live!!!", ["!!!"]),
         ("C++ and C", ["C++", "C"]),
+        ("C# is not C++11, and AC/DC+Wham! are two", ["C++", "AC/DC", "Wham!"]),
         ("Dr Dre, Dr. Dre and R.E.M", ["Dr. Dre", "Dr. Dre", "R.E.M."]),
         ("Earth, Wind and Fire with Jay Z", ["Earth, Wind & Fire", "Jay-Z"]),
         ("Beyonce, BEYONCÉ, Beyonce\u0301, Bey\u00adoncé", ["Beyoncé"] * 4),

@@ -14,7 +14,7 @@ from uristore.store import Store
 from workers.local import Local
 
 PAGES = {
-    "a": ("Motörhead", "They play rock and roll in Köln.", "1999-05-02"),
+    "a": ("Motörhead", "They play rock and roll in Köln, in C# and C++.", "1999-05-02"),
     "b": ("Rock", "Roll the rock and then roll it back. NOT title:x", "2004"),
     "c": ("", "私は東京都に住んでいます。AC/DCと+44が好き。", None),
     "d": ("Forty-four", "Route 44 is no band like !!!, and 京 is far from 東.", "2004-12-31T23:59:58"),
@@ -52,6 +52,8 @@ def test_queries_are_phrases_and_never_syntax(store, tmp_path):
         (["ac/dc"], "c"),
         (["+44"], "c"),
         (["44"], "cd"),
+        (["c++", "C#"], "a"),
+        (["C"], ""),
         (["NOT title:x"], "b"),
         (["rock OR 44"], ""),
         (['"roll*'], "ab"),
