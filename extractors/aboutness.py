@@ -12,6 +12,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
+from extractors.nationalities import CALLINGS, NATIONALITIES
 from extractors.uris import Uri
 from extractors.words import words
 
@@ -31,13 +32,10 @@ _FILLERS = """
     human nach eine einer eines oder sowie uber dans pour avec entre para como sobre desde della delle degli
     nella voor door oraz fran
 """
-_NATIONALITIES = """
-    american estadounidense statunitense united states british britannique english anglais ingles inglese
-    scottish irish canadian kanadisch australian german deutsch allemand aleman alemao tedesco duits french
-    francais franzosisch frans italian spanish espanol espagnol spagnolo portuguese brazilian brasileiro
-    dutch nederlands niederlandisch belgian swiss schweizer austrian osterreichisch swedish schwedisch polish
-    russian japanese chinese indian mexican американский британский английский немецкий российский русский
-"""
+# A site's search page repeats any name that it is given.
+_SEARCH_PAGE = re.compile(
+    r"search results|no results|suchergebnis|résultats de recherche|результаты поиска|検索結果"
+)
 # "Ada Lark is a ...": the text is about to say what its subject is.
 _DEFINING = re.compile(
     r"(?:(?:born |geboren |nee? )?(?:\w+ ){0,2}\d{4} (?:\d{4} )?)?"
@@ -53,7 +51,7 @@ def _stems(tokens: list[str]) -> set[str]:
 
 
 _FILLER_STEMS = _stems(_FILLERS.split())
-_WEAK_STEMS = _stems(_NATIONALITIES.split())
+_WEAK_STEMS = _stems(words(f"{NATIONALITIES} {CALLINGS}"))
 
 
 class Identity(Struct, frozen=True):
@@ -102,6 +100,8 @@ class Judge:
         """None where the text has the name but cannot tell whose it is."""
         if (known := self._known(uri)) is not None:
             return known
+        if _SEARCH_PAGE.search(title.lower()):
+            return False
         if not self._label:  # A name of signs alone.
             return self._profile.names[0] in f"{title} {text}"
         heading = _spaced(title, unquote(uri.key))

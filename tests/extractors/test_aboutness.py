@@ -26,6 +26,7 @@ BAND = Profile(
     [Identity(["1968 album by the Lanterns"], fame=40), Identity(["television series"], fame=5)],
 )
 FATHER = Profile(["Nils Orn"], Identity(["baker"]), [Identity(["judge, son of Nils Orn"], may_be_work=False)])
+ATHLETE = Profile(["Mira Voss"], Identity(["Danish handball player"]), [Identity(["Norwegian violinist"])])
 CITY = Profile(["Arden"], Identity(["city in Belgium"], fame=90), longer_names=["Arden Holt"])
 RUSSIAN = Profile(["Мира Фосс"], Identity(["виолончелистка"]), [Identity(["пловчиха"])], lang="ru")
 JAPANESE = Profile(["山田花子"], Identity(["日本の作曲家"]), [Identity(["日本の水泳選手"])], lang="ja")
@@ -60,6 +61,10 @@ JAPANESE = Profile(["山田花子"], Identity(["日本の作曲家"]), [Identity
         (FATHER, "Nils Orn", "The judge ruled.", False),
         (CITY, "Hotels in Arden", "", True),
         (CITY, "Arden Holt", "The heiress Arden Holt threw a party.", None),
+        (ALONE, "Search results for Mira Voss", "Nothing was found for Mira Voss.", False),
+        (ATHLETE, "Mira Voss", "She played Sibelius with a Danish orchestra.", None),
+        (ATHLETE, "Mira Voss", "A fiddle player of rare gifts.", None),
+        (ATHLETE, "Mira Voss", "Her best season in handball.", True),
         (RUSSIAN, "Концерт Миры Фосс", "Выступление виолончелистки.", True),
         (RUSSIAN, "Рекорд Миры Фосс", "Победа пловчихи.", False),
         (JAPANESE, "山田花子の新作", "作曲家の山田花子が語る。", True),
