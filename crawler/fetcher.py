@@ -9,7 +9,9 @@ from typing import Self
 import ada_url
 from aiohttp import ClientResponse, ClientTimeout
 from asyncio_throttle.throttler import Throttler
+from msgspec.structs import replace
 from redis.asyncio import Redis
+from w3lib.html import get_meta_refresh
 from yarl import URL
 
 from crawler import robots, transport
@@ -25,6 +27,8 @@ RETRY_WAIT = 0.2  # Seconds before the second attempt, and twice that before the
 NO_RETRY = UNREACHED | {"timeout", "host_paused"}  # These would only fail again, some of them slowly.
 REDIRECTS = 10
 REDIRECT_STATUSES = frozenset({301, 302, 303, 307, 308})
+STUB_BYTES = 1000  # Packed. A larger page has content of its own, though it refreshes.
+REFRESH_SECONDS = 10
 CONNECT_TIMEOUT = 10  # Seconds.
 LARGE_PAGES = 16  # At once.
 ANSWER_BYTES = 64 * 1024 * 1024  # Of a service's reply; fifty Wikidata items can pass 20 MB.
@@ -100,7 +104,7 @@ class Fetcher:
             return refusal
         delay = max(self._policy.host_delay, rules.delay)
         pace = Pace(_host(url), delay, concurrency=1 if delay else 0, rests=True)
-        return await self._get(url, pace, turn, self._read_page)
+        return _as_redirect(await self._get(url, pace, turn, self._read_page))
 
     async def _robots_file(self, url: str) -> Reply | Failure:
         async def hop(url: URL) -> Reply | Failure:
@@ -143,6 +147,21 @@ def locate(url: str, base: str | None = None) -> URL | None:
 
 def _host(url: URL) -> str:
     return (url.raw_host or "").rstrip(".")
+
+
+def _as_redirect(outcome: Reply | Failure) -> Reply | Failure:
+    """Hosts that cannot set a status move a page with a stub that refreshes to the new address."""
+    if isinstance(outcome, Failure) or outcome.status != 200 or len(outcome.packed) > STUB_BYTES:
+        return outcome
+    if "html" not in outcome.content_type or len(body := outcome.body) > 2 * STUB_BYTES:
+        return outcome
+    try:
+        seconds, target = get_meta_refresh(body.decode(errors="replace"), outcome.url)
+    except ValueError:
+        return outcome
+    if not target or (seconds or 0) > REFRESH_SECONDS or locate(target) in (None, locate(outcome.url)):
+        return outcome
+    return replace(outcome, status=302, headers={"location": target})
 
 
 async def _follow(start: str, hop: Callable[[URL], Awaitable[Reply | Failure]]) -> Reply | Failure:

@@ -21,6 +21,7 @@ from workers.tasks import pages
 # Other failures, such as a timeout or a refusal to robots, do not show that the page is gone.
 DEAD = frozenset({"http_404", "http_410", "dns_not_found", "connection_refused", "too_many_redirects"})
 ANSWERED = frozenset({"unsupported_type", "too_large"})
+BLOCKED = Failure("blocked", "the site shows a captcha or another bot check instead")
 
 
 class Visit(Struct):
@@ -37,7 +38,8 @@ async def visit(context: Context, uri: Uri, extractor: Extractor, url: str | Non
         page, checked_at = Visit([], failure=reply), time.time()
         alive = False if reply.reason in DEAD else True if reply.reason in ANSWERED else None
     else:
-        page, checked_at, alive = await _read(context, uri, reply, extractor), reply.fetched_at, True
+        page, checked_at = await _read(context, uri, reply, extractor), reply.fetched_at
+        alive = None if page.failure is BLOCKED else True
     if not (url and uri.captured):  # The address of an archived copy says nothing of the live page.
         title, snippet = (page.document.title, page.document.snippet) if page.document else (None, None)
         reason = page.failure.reason if page.failure else None
@@ -69,6 +71,8 @@ async def _read(context: Context, uri: Uri, reply: Reply, extractor: Extractor) 
         document, packed_html = await context.extract(pages.read, reply, extractor)
     except ExtractionError as error:
         return Visit([], failure=error.failure)
+    if not document:
+        return Visit([], failure=BLOCKED)
     date = document.date or datetime.fromtimestamp(reply.fetched_at, UTC).date().isoformat()
     stored = StoredDocument.of(uri, document.title, document.text, date)
     stored.packed_html = packed_html
