@@ -95,7 +95,8 @@ def read_urls(data: bytes | str, origin: str = "the list") -> list[str]:
 
 
 def with_scheme(typed: str) -> str:
-    """`example.org/tour` as a browser would take it."""
+    """`example.org/tour` as a browser would take it, and `<http://example.org/>` as a mail program would."""
+    typed = typed[1:-1] if typed.startswith("<http") and typed.endswith(">") else typed
     return f"http://{typed}" if BARE_ADDRESS.fullmatch(typed) else typed
 
 

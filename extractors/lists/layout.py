@@ -70,7 +70,8 @@ def _from_rows(text: str, columns: Sequence[Column], origin: str) -> Layout:
     separator = "\t" if re.search(r"\S *+\t++ *+\S", text) else _guess_separator(text, columns, origin)
     line, first = next(records(text, separator), (0, []))
     places = _places(first, [replace(column, required=False) for column in columns])
-    if 0 in places.values() or len(places) > 1:
+    needed = sum(column.required for column in columns)
+    if 0 in places.values() or len(places) > 1 or places.get(columns[0].name, needed) < needed:
         missing = next(column.name for column in columns if column.name not in places)
         raise InputError(f"{origin}, line {line}: the header {first} lacks {missing!r}; name that column so")
     if separator == "," and not columns[-1].rest and not _is_prose(text):

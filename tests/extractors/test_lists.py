@@ -142,6 +142,10 @@ def test_another_code_page_is_refused_rather_than_garbled(name, encoding):
         read_names(f"The Beatles\n{name}\n".encode(encoding))
 
 
+def test_a_url_may_stand_in_angle_brackets():
+    assert read_urls("<http://a.example/>") == ["http://a.example/"]
+
+
 def test_a_list_of_names_is_no_list_of_urls():
     with pytest.raises(InputError, match="no http"):
         read_urls("The Beatles")

@@ -7,9 +7,10 @@ from pathlib import Path
 from tinytag import TinyTag, TinyTagException
 
 from extractors.errors import InputError
+from extractors.lyrics.song_lists import POSITION
 from extractors.lyrics.values import Song
 
-_FILE_NAME = re.compile(r"(?:\d{1,3}(?:\.| -|\)) +)?(?P<artist>.*[^\d\s].*?) - (?P<title>.+)")
+_FILE_NAME = re.compile(rf"(?:{POSITION})?(?P<artist>.*[^\d\s].*?) - (?P<title>.+)")
 
 
 def read_library(folder: Path) -> list[Song]:
