@@ -66,11 +66,14 @@ def _read(versions: Sequence[Version]) -> list[_Text]:
 def _elect(texts: list[_Text], title: str) -> tuple[list[_Text], int]:
     """The texts that vote, and the number of sites behind the strongest other text."""
 
-    def merit(group: list[_Text]) -> tuple[int, bool, bool]:
+    def merit(group: list[_Text]) -> tuple[bool, int, bool, bool]:
         sung = group[0].sung
+        # No number of copies of "Drift (Into the Dark)" outvotes one of "Drift".
+        exact = any(text.version.exact and text.version.reason != "unnamed" for text in group)
         # In a tie, the original is the text that sings the title, or that is not in Latin letters.
         foreign = sum(letter > "\u036f" for letter in sung) > len(sung) / 5
-        return len(_sites(group)), bool(title) and " ".join(words(title)) in " ".join(words(sung)), foreign
+        sings_title = bool(title) and " ".join(words(title)) in " ".join(words(sung))
+        return exact, len(_sites(group)), sings_title, foreign
 
     groups = [[texts[at] for at in group] for group in sorted(cluster([text.fingerprint for text in texts]))]
     # A text that does not say which song it is may confirm others, but proves nothing alone.
@@ -87,7 +90,7 @@ def _elect(texts: list[_Text], title: str) -> tuple[list[_Text], int]:
         for group in named
     )
     rival = max(filter(None, others), key=merit, default=[])
-    if rival and merit(rival) >= (len(voters), *merit(best)[1:]):
+    if rival and merit(rival) >= (merit(best)[0], len(voters), *merit(best)[2:]):
         for text in (*voters, *rival):
             text.reason = "contested"
         return [], 0

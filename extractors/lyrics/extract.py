@@ -2,12 +2,15 @@
 
 import re
 
+from msgspec.structs import replace
+
 from extractors.lyrics.blocks import read_blocks
+from extractors.lyrics.closeness import is_exact
 from extractors.lyrics.embedded import read_embedded
 from extractors.lyrics.fingerprint import fingerprint
 from extractors.lyrics.identity import Identity, identify, read_headlines
 from extractors.lyrics.lines import Line
-from extractors.lyrics.notices import is_challenge, is_listing, read_notice
+from extractors.lyrics.notices import is_challenge, is_down, is_listing, read_notice
 from extractors.lyrics.rendering import read_lines, text_lines
 from extractors.lyrics.repeats import expand_repeats
 from extractors.lyrics.tidy import tidy
@@ -28,9 +31,13 @@ _MARKUP = re.compile(r"<(?:!doctype|html|head|body|div|p|br|pre|script|span|titl
 
 
 def extract_lyrics(page: Page, artist: str, title: str) -> Extraction:
-    names = song_names(artist, title)
+    names, headlines = song_names(artist, title), read_headlines(page)
+    result = _extract(page, headlines, names)
+    return replace(result, exact=is_exact(headlines, names)) if result.lyrics else result
+
+
+def _extract(page: Page, headlines: list[str], names: Names) -> Extraction:
     lines = _page_lines(page)
-    headlines = read_headlines(page)
     identity = identify(headlines, lines, page.url, names)
     result = _refusal(headlines, identity, names) or read_visible(lines, identity, names, bool(headlines))
     if result.reason in ("preview", "no_lyrics", "other_song", "other_artist"):
@@ -39,6 +46,8 @@ def extract_lyrics(page: Page, artist: str, title: str) -> Extraction:
             return hidden
     if result.reason != "found" and is_challenge(page, headlines, lines, names, bool(result.lyrics)):
         return Extraction(None, "blocked")
+    if not result.lyrics and is_down(page, headlines, lines, names):
+        return Extraction(None, "unavailable")
     if result.reason == "other_song" and read_notice(text_lines("\n".join(headlines))) == "no_lyrics":
         return Extraction(None, "not_found")
     return result

@@ -62,8 +62,8 @@ def read_heading(heading: str, names: Names) -> Naming:
     tokens = name_tokens(heading)
     if symbols := [name for name in (names.title, names.artist) if name and not name_tokens(name)]:
         tokens = _tokens_with(heading, symbols[0])
-    artists = list(_spans(tokens, names.artists))
-    for start, end in _spans(tokens, names.titles):
+    artists = list(spans(tokens, names.artists))
+    for start, end in spans(tokens, names.titles):
         others = [span for span in artists if span[1] <= start or span[0] >= end]
         # A song that bears its artist's name is not named by the artist alone.
         distinct = others or not names.titles & names.artists
@@ -99,7 +99,7 @@ def _tokens_with(heading: str, symbols: str) -> list[str]:
     return [*name_tokens(before), *([key(symbols)] if found else []), *name_tokens(after)]
 
 
-def _spans(tokens: list[str], keys: frozenset[str]) -> Iterator[tuple[int, int]]:
+def spans(tokens: list[str], keys: frozenset[str]) -> Iterator[tuple[int, int]]:
     for name in sorted(keys, key=len, reverse=True):
         loose = len(sound(name, False)) >= SHORTEST_LOOSE
         wanted = sound(name, loose)
@@ -175,21 +175,28 @@ def _notes(tokens: list[str], end: int) -> str:
 def _is_other_subtitle(tokens: list[str], span: tuple[int, int], names: Names) -> bool:
     """ "Home (Morning)" may be listed as "Home", but never as "Home (Evening)"."""
     start, end = span
-    if not names.title.endswith(")") or tokens[end : end + 1] != ["("]:
+    has_own = names.title.endswith(")") and key(" ".join(tokens[start:end])) != key(names.title)
+    return has_own and is_subtitle(tokens, end)
+
+
+def is_subtitle(tokens: list[str], at: int) -> bool:
+    """Whether a bracket opens here that is part of a title, rather than a note or a reading."""
+    if tokens[at : at + 1] != ["("]:
         return False
-    note = " ".join(tokens[end + 1 :]).partition(")")[0]
-    harmless = SAME_WORDS.search(note) or OTHER_WORDS.search(note) or _LYRICS.search(note)
-    return not harmless and note.isascii() and key(" ".join(tokens[start:end])) != key(names.title)
+    note = " ".join(tokens[at + 1 :]).partition(")")[0]
+    return note.isascii() and not (
+        SAME_WORDS.search(note) or OTHER_WORDS.search(note) or _LYRICS.search(note)
+    )
 
 
-def _read_artist(tokens: list[str], spans: list[tuple[int, int]]) -> tuple[bool, tuple[str, ...]]:
+def _read_artist(tokens: list[str], places: list[tuple[int, int]]) -> tuple[bool, tuple[str, ...]]:
     def is_filler(token: str) -> bool:
         return token in "|()," or token in _JOINERS or token in _GUESTS or bool(_LYRICS.fullmatch(token))
 
     padded = [BREAK, *tokens, BREAK]
     whole = [
         (start, end)
-        for start, end in spans
+        for start, end in places
         if all(
             is_filler(padded[outer]) or _changes_script(padded[outer], padded[inner])
             for outer, inner in ((start, start + 1), (end + 1, end))

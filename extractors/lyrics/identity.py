@@ -1,4 +1,4 @@
-"""Which song a page is about, and where an album's page keeps each song."""
+"""Which song a page is about."""
 
 import re
 from itertools import islice
@@ -6,24 +6,21 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from extractors.lyrics.blocks import Block, read_blocks
+from extractors.lyrics.albums import BYLINE_REACH, NUMBERED
 from extractors.lyrics.headings import Naming, mentions_artist, read_heading
 from extractors.lyrics.lines import Box, Line
-from extractors.lyrics.roles import Role, language_label, role
+from extractors.lyrics.roles import Role, role
 from extractors.lyrics.titles import Names, key, spelling
 from extractors.lyrics.vocabulary import PERFORMER
 from extractors.lyrics.words import plain
 from extractors.page import Page
 
-BYLINE_REACH = 4  # Lines between a song's title and its artist.
 INTRODUCTION = 10  # Lines under a title that may say in passing whose song it is.
-OPENING = 24  # Lines that show whether a section is a song.
 LONGEST_FIELD = 80  # Characters of a line such as "Singers: ...".
 MOST_MENTIONS = 200  # Lines that are checked for being the title.
 
 _DISCLAIMER = re.compile(r"\b(?:see|not|confused)\b")
 _DURATION = re.compile(r"\s\(?\d{1,2}:\d\d\)?$")
-_NUMBERED = re.compile(r"\d{1,2}(?:[.)]| [-–]) ?\D")
 
 
 class Identity(Struct):
@@ -31,6 +28,7 @@ class Identity(Struct):
     anchors: list[int]  # The lines that are the song's title and nothing else.
     links: list[int]  # The same, but links: only an album's page keeps lyrics under those.
     artist: bool
+    other_title: int | None  # The main heading, if it seems to be another song's title.
 
     @property
     def title(self) -> bool:
@@ -62,7 +60,18 @@ def identify(headlines: list[str], lines: list[Line], url: str, names: Names) ->
         or (not rival and _has_byline(lines, mains, anchors, namings, names))
         or _is_credited(lines, mains + anchors[:5], not (rival or _is_contested(namings)), names)
     )
-    return Identity(namings, anchors, links, artist)
+    other = next((at for at in mains if _is_other_title(lines[at], strangers, url, names)), None)
+    return Identity(namings, anchors, links, artist, other)
+
+
+def _is_other_title(heading: Line, strangers: set[str], url: str, names: Names) -> bool:
+    """The page's title has it too, and it is neither the site's name nor our title in another script."""
+    naming = read_heading(heading.text, names)
+    host = key("".join(url.split("/")[2:3]))
+    return not (naming.title or heading.link) and any(
+        phrase in strangers and key(phrase) not in host and phrase.isascii() == key(names.title).isascii()
+        for phrase in naming.rest
+    )
 
 
 def _mentions(lines: list[Line], names: Names) -> list[int]:
@@ -83,7 +92,7 @@ def _is_anchor(lines: list[Line], position: int, names: Names) -> bool:
     bold = line.bold and not (after.bold and after.box is line.box)
     capitals = line.text.isupper() and not after.text.isupper()
     spaced = line.gap and (after.gap or capitals or role(after.text) is Role.SYMBOLS)
-    marked = line.heading or position < 2 or _NUMBERED.match(line.text) or role(line.text) is Role.CREDIT
+    marked = line.heading or position < 2 or NUMBERED.match(line.text) or role(line.text) is Role.CREDIT
     if not (marked or apart or bold or spaced):
         return False
     naming = read_heading(_DURATION.sub("", line.text), names)
@@ -141,49 +150,3 @@ def _is_credited(lines: list[Line], titles: list[int], in_passing: bool, names: 
         ):
             return True
     return False
-
-
-def album_section(lines: list[Line], anchors: list[int], fewest_others: int) -> list[Line] | None:
-    """The lines under the song's heading, if headings just like it stand over other songs."""
-    sections = []
-    for anchor in anchors[:10]:
-        style = _style(lines[anchor])
-        if not any(style[1:]):
-            continue
-        starts = [
-            position
-            for position, line in enumerate(lines)
-            if (line.box.shape == style[0] and _style(line) == style and _may_be_title(line))
-            or position == anchor
-        ]
-        parts = {
-            start: lines[start + 1 : end]
-            for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)
-        }
-        own = parts.pop(anchor)
-        if (
-            len(parts) >= fewest_others
-            and sum(_opens_with_verse(part) for part in parts.values()) >= fewest_others
-        ):
-            sections.append(own)
-    return max(sections, key=lambda own: (_opens_with_verse(own), len(own)), default=None)
-
-
-def _style(line: Line) -> tuple[int, ...]:
-    """A line's place in the markup, then each way in which it stands out as a title."""
-    numbered = bool(_NUMBERED.match(line.text))
-    marked = line.heading or line.bold or numbered or "title" in line.box.name.lower() or bool(line.link)
-    capitals = not marked and line.gap > 0 and line.text.isupper()
-    return line.box.shape, marked, line.bold, numbered, bool(line.link), capitals
-
-
-def _may_be_title(line: Line) -> bool:
-    return role(line.text) not in (Role.LABEL, Role.PROSE) and not language_label(line.text, stands_out=True)
-
-
-def _opens_with_verse(lines: list[Line]) -> bool:
-    return any(is_just_below(block, -1) for block in read_blocks(lines[:OPENING]))
-
-
-def is_just_below(block: Block, position: int) -> bool:
-    return block.start - BYLINE_REACH <= position < block.start + BYLINE_REACH

@@ -2,6 +2,7 @@
 
 import re
 
+from extractors.barriers import is_outage
 from extractors.lyrics import vocabulary
 from extractors.lyrics.lines import Line
 from extractors.lyrics.titles import Names
@@ -54,6 +55,11 @@ def is_challenge(page: Page, headlines: list[str], lines: list[Line], names: Nam
         return not has_verse or len(lines) < 10
     bare = len(lines) < 8 and len(page.html) < 10 * LONGEST_CHALLENGE
     return bare and not read_notice(lines) and bool(vocabulary.CHALLENGE_MARKUP.search(page.html))
+
+
+def is_down(page: Page, headlines: list[str], lines: list[Line], names: Names) -> bool:
+    said = " ".join([*headlines, *(line.text for line in lines if not line.link)])
+    return is_outage(page, _without_names(said[:LONGEST_CHALLENGE], names))
 
 
 def is_cut_short(text: str, ending: list[Line]) -> bool:

@@ -27,9 +27,10 @@ _BARE_NOTE = re.compile(
 _GUEST = re.compile(r"\s(?:feat\.?|ft\.?|featuring)\s[^(\[]*?(?=\s[-–—]\s|[(\[]|$)", re.IGNORECASE)
 _COLLABORATOR = re.compile(r"\s*[;,]\s*|\s(?:[&+/x×]|and|with|vs\.?)\s", re.IGNORECASE)
 SAME_WORDS = re.compile(
-    r"\b(?:feat|ft|featuring|with|prod|remaster\w*|live|mono|stereo|edit|version|explicit|clean|bonus|deluxe"
-    r"|acoustic|unplugged|demo|singles?|from|official|mix|recorded|sessions?|edition|soundtrack|ost"
-    r"|ao vivo|en vivo|en directo|(?:19|20)\d\d)\b"
+    r"\b(?:feat|ft|featuring|prod|remaster\w*|live|mono|stereo|edit|version|explicit|clean|bonus|deluxe"
+    r"|acoustic|unplugged|demo|singles?|official|mix|recorded|sessions?|edition|soundtrack|ost"
+    r"|ao vivo|en vivo|en directo|(?:19|20)\d\d|^\d\d?:\d\d$)\b"
+    r"|^(?:(?:\w+ )?(?:music|theme|taken|song|duet) )?(?:from|with)\b"  # Not "Away From Me".
 )
 OTHER_WORDS = re.compile(
     r"\b(?:(?P<remix>re-?mix\w*|rmx|mashup|bootleg|(?:club|dub|dance|extended|house) mix)"
@@ -75,7 +76,7 @@ def song_names(artist: str, title: str) -> Names:
     artist = _GUEST.sub("", artist).strip()
     lead = _COLLABORATOR.split(artist)[0]
     aliases = [match[1] for match in _QUALIFIER.finditer(artist) if match[1]]
-    partners = [name for name in _COLLABORATOR.split(artist) if " " in _ARTICLE.sub("", name)]
+    partners = [name for name in _COLLABORATOR.split(artist) if " " in without_article(name)]
     reverse = " ".join(lead.split()[::-1]) if len(lead.split()) == 2 else lead
     artists = (artist, lead, reverse, _QUALIFIER.sub("", artist), *aliases, *partners)
     return Names(
@@ -83,9 +84,9 @@ def song_names(artist: str, title: str) -> Names:
         artist=artist,
         lead=re.split(r"\s*;|,(?!\s)", artist)[0],
         titles=frozenset(
-            filter(None, map(key, (short, bare, _ARTICLE.sub("", bare), _TRACK_NUMBER.sub("", bare))))
+            filter(None, map(key, (short, bare, without_article(bare), _TRACK_NUMBER.sub("", bare))))
         ),
-        artists=frozenset(filter(None, (key(_ARTICLE.sub("", name)) for name in artists))),
+        artists=frozenset(filter(None, (key(without_article(name)) for name in artists))),
         variant=frozenset(marks),
     )
 
@@ -93,7 +94,11 @@ def song_names(artist: str, title: str) -> Names:
 def work_key(artist: str, title: str) -> str:
     """Equal for the recordings of a song that have the same words."""
     names = song_names(artist, title)
-    return "\t".join((key(_ARTICLE.sub("", names.lead)), key(names.title), *sorted(names.variant)))
+    return "\t".join((key(without_article(names.lead)), key(names.title), *sorted(names.variant)))
+
+
+def without_article(name: str) -> str:
+    return _ARTICLE.sub("", name)
 
 
 def key(name: str) -> str:

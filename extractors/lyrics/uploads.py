@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct, structs
 
+from extractors.lyrics.closeness import is_exact
 from extractors.lyrics.extract import read_record
 from extractors.lyrics.timed import agreeing_lines, read_lrc
 from extractors.lyrics.titles import Names, is_same_song, is_same_title, song_names
@@ -33,7 +34,7 @@ def read_uploads(uploads: Sequence[Upload], song: Song) -> list[Version]:
     deciding = deciding or [version for _, version in answers]
     wordless = 2 * sum(not version.text for version in deciding) > len(deciding)
     distinct: dict[tuple[str | None, str], Version] = {}
-    for version in versions:
+    for version in sorted(versions, key=lambda version: not version.exact):
         if (wordless and version.text) or (not wordless and version.reason == "instrumental"):
             version = structs.replace(version, text=None, reason="outvoted")
         distinct.setdefault((version.text, version.reason), version)
@@ -60,5 +61,7 @@ def _version(upload: Upload, names: Names) -> Version:
     elif upload.instrumental:
         reason = "instrumental"
     else:
-        text, reason = structs.astuple(read_record(upload.plain or upload.timed or "", names))
-    return Version(upload.url, upload.site, reason, text, source=upload.source)
+        read = read_record(upload.plain or upload.timed or "", names)
+        text, reason = read.lyrics, read.reason
+    exact = is_exact([upload.song.artist, upload.song.title], names)
+    return Version(upload.url, upload.site, reason, text, source=upload.source, exact=exact)

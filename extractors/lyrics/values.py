@@ -25,6 +25,7 @@ class Version(Struct, frozen=True):
     kept: bool = False
     source: str = ""  # The engine or database that led to it.
     archive: str | None = None  # Whose copy was read, if the page is dead.
+    exact: bool = True  # Whether it gives the title and the artist in full, and adds to neither.
 
 
 class Reading(Struct, frozen=True):

@@ -5,9 +5,10 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from extractors.lyrics.albums import BYLINE_REACH, album_section, is_just_below, track_headings
 from extractors.lyrics.blocks import Block, read_blocks
 from extractors.lyrics.headings import read_heading
-from extractors.lyrics.identity import BYLINE_REACH, Identity, album_section, is_just_below
+from extractors.lyrics.identity import INTRODUCTION, Identity
 from extractors.lyrics.lines import Line, distance
 from extractors.lyrics.notices import is_cut_short, read_notice
 from extractors.lyrics.roles import Role, role
@@ -32,23 +33,27 @@ class Extraction(Struct, frozen=True):
 
     lyrics: str | None
     reason: str
+    exact: bool = True  # See `Version`.
 
 
 def read_visible(lines: list[Line], identity: Identity, names: Names, headed: bool) -> Extraction:
     """`headed` says whether the page has a title of its own."""
     if identity.title:
-        section = album_section(lines, identity.anchors, fewest_others=2)
+        tracks = track_headings(lines)
+        section = album_section(lines, identity.anchors, 2 - bool(tracks.intersection(identity.anchors)))
     else:
         section = album_section(lines, identity.anchors + identity.links, fewest_others=1)
     if section is not None:
         return _read_section(section, names) if identity.artist else Extraction(None, "other_artist")
     blocks = [block for block in read_blocks(lines) if not _is_aside(block, lines, names)]
     block = _choose(blocks, identity.anchors, names)
-    if not identity.title and not _is_titled(block, identity, names):
+    if not identity.title and not _is_titled(block, lines, identity, names):
         if headed or any(line.heading or _HEADER.search(line.text) for line in lines[:2]):
             return Extraction(None, "other_song")
         lyrics = block and as_lyrics(block.lines, [], names).lyrics
         return Extraction(lyrics, "unnamed") if lyrics else Extraction(None, "no_lyrics")
+    if block and identity.title and _is_albums_other_song(block, lines, identity, names):
+        return Extraction(None, "other_song")
     if not identity.artist:
         return Extraction(None, "other_artist")
     if block is None or _is_elsewhere(block, lines, names):
@@ -97,14 +102,37 @@ def _choose(blocks: list[Block], anchors: list[int], names: Names) -> Block | No
     return blocks[max(range(len(blocks)), key=weight)]
 
 
-def _is_titled(block: Block | None, identity: Identity, names: Names) -> bool:
+def _is_titled(block: Block | None, lines: list[Line], identity: Identity, names: Names) -> bool:
     """Whether a line of the page, rather than its title, names the song."""
     if block is None or not any(is_just_below(block, anchor) for anchor in identity.anchors):
         return block is None and bool(identity.anchors)
+    if _sings_title(block, names):
+        return True
+    if any(_heads_other_lyrics(line, names) for line in lines[: block.start] if line.box.tag == "h1"):
+        return False
     # Verse that sings the page's own title is that song, and ours only gave its name to the album.
     sung = key(" ".join(line.text for line in block.lines))
     others = (key(phrase) for naming in identity.headlines for phrase in naming.rest)
-    return _sings_title(block, names) or not any(len(other) > 5 and other in sung for other in others)
+    return not any(len(other) > 5 and other in sung for other in others)
+
+
+def _heads_other_lyrics(heading: Line, names: Names) -> bool:
+    """As "Artist - Another Title Lyrics" does."""
+    naming = read_heading(heading.text, names)
+    return (
+        naming.artist and len(naming.rest) == 1 and bool(re.search(rf" (?:{LYRICS})$", plain(heading.text)))
+    )
+
+
+def _is_albums_other_song(block: Block, lines: list[Line], identity: Identity, names: Names) -> bool:
+    """Whether the page's title has ours only as the name of an album."""
+    if any(lines[at].box.tag != "h1" for at in identity.anchors) or _sings_title(block, names):
+        return False
+    other = identity.other_title
+    if other is not None and not identity.anchors and 0 < block.start - other <= INTRODUCTION:
+        return True
+    tracks = track_headings(lines)
+    return len(tracks) > 1 and any(is_just_below(block, at) for at in tracks)
 
 
 def _is_aside(block: Block, lines: list[Line], names: Names) -> bool:
@@ -141,6 +169,9 @@ def _is_elsewhere(block: Block, lines: list[Line], names: Names) -> bool:
     in_place = [line for line in lines[: block.start] if line.box.hint == "lyrics"]
     if read_notice(in_place, strict=True):
         return True
+    is_review = any(line.box.tag == "h1" and ASIDE.search(line.text.lower()) for line in lines[: block.start])
+    if is_review and block.lines[0].box.tag == "blockquote" and not _sings_title(block, names):
+        return True  # It quotes other songs too.
     if block.weight >= 4 * ENOUGH or block.language or _sings_title(block, names):
         return False
     if read_notice(lines[: block.start], strict=True):

@@ -2,6 +2,8 @@
 
 import re
 
+from extractors.barriers import BOT_CHECK
+
 
 def _any(pattern: str) -> re.Pattern[str]:
     """For lower-case text, which is several times faster to search than ignoring case."""
@@ -56,15 +58,14 @@ PERFORMER = _any(r"""
 |가수|아티스트|authors?|(?:song)?writers?(?:\(s\))?|lyricists?|words) ?[:：]
 """)
 
-CHALLENGE = _any(r"""
-captcha|(?:not|you) a robot|(?:are|'re) (?:a )?human|unusual (?:activity|traffic)|checking your browser
-|just a moment\.\.\.|attention required|access denied|request for access|security check|too many requests
-|automated (?:access|requests|queries)|been blocked|bot (?:detection|protection)|verify(?:ing)? (?:that )?you
-|es un ser humano|é humano|êtes (?:un )?humain|ein mensch sind
-|kein roboter|pas un robot|un robot|um robô|не робот|jesteś robotem|ロボットでは|人机验证|验证码|로봇이 아
+# Where a song was expected, weaker signs will do.
+CHALLENGE = _any(rf"""
+{BOT_CHECK}|captcha|unusual (?:activity|traffic)|attention required|access denied|request for access
+|security check|too many requests|automated (?:access|requests|queries)|been blocked
+|bot (?:detection|protection)|verify(?:ing)? (?:that )?you|un robot|um robô|验证码
 """)
 
-CHALLENGE_MARKUP = _any("captcha|turnstile|challenge-(?:form|platform)")
+CHALLENGE_MARKUP = _any("captcha|turnstile|_Incapsula_|challenge-(?:form|platform)")
 
 TRANSLATION = _any("""
 translat|traduc|tradu[çz]|[üu]bersetz|vertaling|t[łl]umacz|p[řr]eklad|prevod|prijevod|fordítás|çeviri|käännös
@@ -95,6 +96,7 @@ CREDIT = _any(rf"""
 
 ADVERT = _any(r"""
 https?://|www\.|\w\.(?:com|net|org|info|ru|de)\b|\w@\w+\.\w|ringtone|^#\w+ #\w
+|^\W*(?:capo\b.{0,12}\d|(?:capo|tuning) ?:|no capo\W*$)
 |^\W*(?:advertisements?|sponsored(?: links)?|ad
 |publicidade?|publicité|pubblicità|werbung|anzeige|reklama|реклама|広告|广告|you might also like)\W*$
 """)
@@ -103,6 +105,7 @@ https?://|www\.|\w\.(?:com|net|org|info|ru|de)\b|\w@\w+\.\w|ringtone|^#\w+ #\w
 CHATTER = _any(rf"""
 \b(?:{LYRICS.replace("|texty?", "").replace("|слова", "").replace("|paroles", "").replace("|letras?", "")})\b
 |歌詞|歌词|^(?:letra|paroles) d|\b(?:corrections?|submit|comments?
-|facebook|twitter|download|subscribe|click here)\b
+|facebook|twitter|spotify|download|subscribe|click here|pre-order|official (?:music )?(?:video|audio)
+|new (?:album|single)|tickets (?:are )?on sale)\b
 |^\W*(?:print|share|embed|edit|report|copy|(?:read|show|see) (?:more|less))\W*$
 """)

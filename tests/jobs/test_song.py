@@ -69,6 +69,14 @@ def fill(web):
         web.track(ARTIST, "Uploaded", MISHEARD + "!" * (album == "z"), album)
     publish(web, "Uploaded", "ab")
     publish(web, "Dead", "a", status=404, years=[2009])
+    publish(web, "Drift", "abc", song_page(OTHER, title="Drift (Into the Dark)"))
+    publish(web, "Drift", "d")
+    publish(web, "Mistagged", "ab", song_page(title="Mistagged (Again)"))
+    web.track(ARTIST, "Mistagged", OTHER)
+    publish(web, "Resting", "a", "<title>Down for maintenance</title>")
+    for site in "ab":
+        replay = "/web/20150101000000/http://songs.example/copied"
+        web.page(site, replay, f"{ARTIST} Copied lyrics", html=song_page(title="Copied"))
     publish(web, "Gone", "a", status=404)
     publish(web, "Broken", "e", status=500)
     publish(
@@ -98,6 +106,10 @@ OUTCOMES = {
     "Stuffed": ("found", LYRICS, 3),
     "Uploaded": ("found", LYRICS, 3),
     "Dead": ("found", LYRICS, 1),
+    "Drift": ("found", LYRICS, 1),
+    "Mistagged": ("found", LYRICS, 2),
+    "Resting": ("failed", None, 0),
+    "Copied": ("found", LYRICS, 1),
     "Gone": ("not_found", None, 0),
     "Broken": ("failed", None, 0),
     "Teaser": ("found", f"{FIRST}\n\n{CHORUS}...", 1),

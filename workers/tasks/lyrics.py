@@ -2,6 +2,8 @@
 
 from html import escape
 
+from msgspec.structs import replace
+
 from crawler.messages import Reply
 from extractors.lyrics.consensus import find_consensus
 from extractors.lyrics.extract import extract_lyrics
@@ -33,4 +35,8 @@ def read_stored(document: StoredDocument, song: Song) -> Extraction:
 @Task
 def agree(song: Song, uploads: list[Upload], pages: list[Version]) -> Consensus:
     title = song_names(song.artist, song.title).title
-    return with_times(find_consensus([*read_uploads(uploads, song), *pages], title), uploads, song)
+    uploaded = read_uploads(uploads, song)
+    if not any(page.text and page.exact for page in pages):
+        # Uploads are named after a file's tags, whatever their text, so an exact name alone proves little.
+        uploaded = [replace(version, exact=False) for version in uploaded]
+    return with_times(find_consensus([*uploaded, *pages], title), uploads, song)

@@ -78,6 +78,9 @@ NOT_LYRICS = {
     "review": "<p>"
     + "It is a song about going home, and about the people who stay behind in a small town.<br>" * 8
     + "</p>",
+    "a video's description": "<div>The official video is here<br>Taken from the new album<br><br>"
+    "Shot on the north coast in May<br>Thanks to all who came along<br><br>We are on the road this autumn"
+    "<br>Come and see us play<br>Tickets are on sale on Friday<br>Please like and subscribe</div>",
     "address": "<p>Gull Music Ltd<br>12 Harbour Street<br>Port Ellen<br>Phone 555 0100"
     "<br>Open Monday to Friday<br>Closed on holidays</p>",
 }
@@ -105,6 +108,13 @@ def test_a_song_page_without_lyrics_gives_none(body):
             "other_song",
         ),
         (site_page(f"<h3>{TITLE}</h3><div>{breaks(OTHER)}</div>", title="Paper Aeroplanes"), "other_song"),
+        (f"<title>Salt - {ARTIST} - {TITLE} | Songbook</title><h1>Salt</h1>{breaks(OTHER)}", "other_song"),
+        (f"<h1>{ARTIST} - Salt Lyrics</h1><h2>{TITLE}</h2><p>{breaks(OTHER)}</p>", "other_song"),
+        (site_page(f"<h3>1. Salt</h3>{breaks(OTHER)}<h3>2. Tin</h3>{breaks(THIRD)}"), "other_song"),
+        (f"<h1>{ARTIST} - {TITLE}: review</h1><blockquote>{breaks(OTHER)}</blockquote>", "no_lyrics"),
+        ("<title>Down for maintenance</title><p>We will be back soon.</p>", "unavailable"),
+        ("<h1>Error establishing a database connection</h1>", "unavailable"),
+        ("", "unavailable"),
         (song_page(OTHER, artist="The Tin Herons"), "other_artist"),
         (song_page(OTHER, artist=f"{ARTIST} Tribute Orchestra"), "other_artist"),
         (
@@ -154,6 +164,41 @@ def test_an_instrumental_on_an_album_does_not_get_the_next_song():
     assert extract(f"<title>{ARTIST} - Low Tide</title><div>{songs}</div>").reason == "instrumental"
 
 
+def test_a_title_track_is_one_song_of_its_album():
+    songs = f"<b>1. Salt</b><br>{breaks(OTHER)}<br><br><b>2. {TITLE}</b><br>{BR}"
+    assert extract(site_page(f"<div>{songs}</div>")).lyrics == LYRICS
+
+
+def test_a_sites_name_in_the_main_heading_is_no_other_song():
+    markup = f"<title>{ARTIST} - {TITLE} - Song Book</title><h1>Song Book</h1>"
+    markup += f"<p class=lyrics>{breaks(OTHER)}</p>"
+    assert extract_lyrics(Page(markup.encode(), "http://songbook.example/1"), ARTIST, TITLE).lyrics == OTHER
+
+
+def test_a_subtitle_may_hold_the_words_of_a_note():
+    assert extract(song_page(title="Run (Back to You)"), title="Run (Away From Me)").reason == "other_version"
+
+
+@pytest.mark.parametrize(
+    ("asked", "shown", "exact"),
+    [
+        (("The Gulls", "Drift (Live)"), ("Gulls feat. Jo Tern", "Drift (Remastered)"), True),
+        (("Ash & The Gulls", "Drift (Away)"), ("Ash and the Gulls", "Drift (Away)"), True),
+        (("Ash", "Drift"), ("Ash", "Drift (Into the Dark)"), False),
+        (("Ash", "Drift (Into the Dark)"), ("Ash", "Drift"), False),
+        (("Ash", "Drift"), ("Ash & The Gulls", "Drift"), False),
+        (("Ash & The Gulls", "Drift"), ("Ash", "Drift"), False),
+    ],
+)
+def test_a_subtitle_or_a_partner_on_one_side_is_a_near_name(asked, shown, exact):
+    result = extract(song_page(LYRICS, *shown), *asked)
+    assert (result.lyrics, result.exact) == (LYRICS, exact)
+
+
+def test_a_capo_is_not_sung():
+    assert extract(site_page(f"<pre>Capo 2\nTuning: E A D G B E\n\n{LYRICS}</pre>")).lyrics == LYRICS
+
+
 @pytest.mark.parametrize(
     "body",
     [
@@ -178,10 +223,12 @@ def test_an_instrumental_passage_is_part_of_a_song():
         CAPTCHA,
         "<title>Just a moment...</title><noscript>Enable JavaScript</noscript>",
         "<title>songs.example</title><iframe src='/captcha/frame'></iframe>",
+        "<title>Making sure you're not a bot!</title><p>Loading...</p>",
+        "<body><iframe src='/_Incapsula_Resource'>Request unsuccessful.</iframe></body>",
         "<title>Ой!</title><p>Подтвердите, что вы не робот</p>",
         site_page("<p>Please verify that you are human.</p><p>Instrumental</p><p>Lyrics not found</p>"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_captcha_is_blocked(markup):
     assert extract(markup).reason == "blocked"
@@ -198,6 +245,7 @@ def test_a_captcha_on_a_comment_form_blocks_nothing():
         "Not Found",
         "Are You a Robot",
         "Search Results",
+        "Back Soon",
         "Translation",
         "Instrumental Love",
         "Live",

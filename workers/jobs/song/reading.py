@@ -1,10 +1,13 @@
 """Reading one hit: the live page, the user's stored capture of it, or an archive's copy."""
 
+import re
+
 from msgspec import Struct, structs
 
 from crawler.messages import Failure, Reply
 from crawler.sources.base import Archive, Hit
 from extractors.lyrics.values import Song, Version
+from extractors.lyrics.visible import Extraction
 from extractors.uris import site, unify
 from uristore import documents
 from workers.context import Context
@@ -12,6 +15,8 @@ from workers.extraction import ExtractionError
 from workers.tasks import lyrics
 from workers.visiting import DEAD
 
+REPLAY = re.compile(r"/\d{4,14}(?:[a-z]{2}_)?/(https?://.+)")
+UNAVAILABLE = Failure("unavailable", "the page is empty, or says that the site is down", passing=True)
 # A site that turns us away is never read through an archive instead.
 REFUSALS = frozenset(
     {
@@ -49,16 +54,16 @@ class Read(Struct):
 
 async def read_hit(context: Context, song: Song, hit: Hit, source: str) -> Read:
     url = uri.url if (uri := unify(hit.url)) else hit.url
-    version = Version(url, site(url), "", source=source)
+    version = Version(url, _witness(url), "", source=source)
     try:
         if hit.document is not None:
             document = (await context.store.read(documents.by_id, [hit.document]))[hit.document]
             extraction = await context.extract(lyrics.read_stored, document, song)
-            return Read(structs.replace(version, text=extraction.lyrics, reason=extraction.reason))
+            return _as_read(version, extraction)
         reply = await context.fetch(url)
         if isinstance(reply, Reply):
             # Addresses that redirect to one site are that site.
-            return await _read(context, song, structs.replace(version, site=site(reply.url)), reply)
+            return await _read(context, song, structs.replace(version, site=_witness(reply.url)), reply)
         # Captchas often come with an error status.
         if reply.reply and reply.reason not in DEAD:
             page = await _read(context, song, version, reply.reply)
@@ -79,5 +84,15 @@ async def read_archived(context: Context, song: Song, dead: Read, archive: Archi
 
 
 async def _read(context: Context, song: Song, version: Version, reply: Reply) -> Read:
-    extraction = await context.extract(lyrics.read, reply, song)
-    return Read(structs.replace(version, text=extraction.lyrics, reason=extraction.reason))
+    return _as_read(version, await context.extract(lyrics.read, reply, song))
+
+
+def _as_read(version: Version, found: Extraction) -> Read:
+    read = structs.replace(version, text=found.lyrics, reason=found.reason, exact=found.exact)
+    return Read(read, UNAVAILABLE if found.reason == UNAVAILABLE.reason else None)
+
+
+def _witness(url: str) -> str:
+    """An archive's copy speaks for the site that it copies."""
+    copied = REPLAY.search(url)
+    return site(uri.url if copied and (uri := unify(copied[1])) else url)
