@@ -1,37 +1,29 @@
 """Whether a search hit or a page is about an entity, and not about a namesake.
 
-The text must have the name. The words around it then decide: those of the entity's own descriptions
-against those of each rival's. Words are compared by their first letters, which carries over endings and
-often over languages.
+The text must have the name. The words around it then decide: those of the entity's own descriptions and
+topics against those of each rival's.
 """
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
 from urllib.parse import unquote
 
 from msgspec import Struct
 
-from extractors.nationalities import CALLINGS, NATIONALITIES
+from extractors.clues import SHORTEST_WORD, TOPIC, WEAK_STEMS, Clues, clues_around, signs_of, stems
+from extractors.topics import WORKS, topics_of
 from extractors.uris import Uri
 from extractors.words import words
 
-STEM = 5  # Letters: "chemist" meets "chemistry" and "Chemiker", but "composer" does not meet "computer".
-SHORTEST_WORD = 4  # Letters. Shorter words are mostly articles and prepositions, in any language.
-REACH = 300  # Characters on each side of a mention in which words count.
 MENTIONS = 8  # Only the first ones are read: a page says early whom it is about.
 OPENING = 500  # Characters. A page that has the name once, and later than this, only mentions it.
 LONGEST_TEXT = 50_000  # Characters read of a page.
 FAMOUS = 10  # Sitelinks. With these, and `LEAD` times any rival's, an entity is what its name means.
 LEAD = 4
-WEAK = 0.4  # The weight of a nationality, which millions share.
+CONVINCING = 1.5  # The weight at which a rival's topics alone give it the page.
+LEAD_IN_WORDS = 1.5  # Times a rival's weight, for a name that is contested.
 
 _ARTICLES = frozenset(["the", "der", "die", "das", "le", "la", "les", "el", "los", "il", "os", "de"])
-_FILLERS = """
-    from with that this which based known born also other their about former between during into name person
-    human nach eine einer eines oder sowie uber dans pour avec entre para como sobre desde della delle degli
-    nella voor door oraz fran
-"""
 # A site's search page repeats any name that it is given.
 _SEARCH_PAGE = re.compile(
     r"search results|no results|suchergebnis|résultats de recherche|результаты поиска|検索結果"
@@ -42,16 +34,6 @@ _DEFINING = re.compile(
     r"(?:(?:is|was|ist|war|est|etait|es|fue|era|e|foi|ar|var|er) "
     r"(?:an?|eine?|une?|una|uno|uma?|een|en|ett) |jest |это )"
 )
-
-
-def _stems(tokens: list[str]) -> set[str]:
-    """Where a script has no spaces, each character is a token and each pair of them a stem."""
-    pairs = {a + b for a, b in pairwise(tokens) if len(a) == len(b) == 1 and min(a, b) >= "\u0e00"}
-    return pairs | {token[:STEM] for token in tokens if len(token) >= SHORTEST_WORD}
-
-
-_FILLER_STEMS = _stems(_FILLERS.split())
-_WEAK_STEMS = _stems(words(f"{NATIONALITIES} {CALLINGS}"))
 
 
 class Identity(Struct, frozen=True):
@@ -84,15 +66,13 @@ class Judge:
         self._short_names = _spellings(spelled) - self._names
         self._label = spelled[0] if spelled else []
         self._longer = [_spaced(name) for name in profile.longer_names]
-        self._idle = _FILLER_STEMS.union(*map(_stems, sure))
+        self._idle = set[str]().union(*map(stems, sure))
         self._own = self._context(profile.own)
-        # An album by the band, or a film about the man, is no other bearer of the name.
-        rivals = [
-            one
-            for one in profile.rivals
-            if not (one.may_be_work and self._places(_spaced(*one.descriptions[:1])))
-        ]
+        self._topics = {sign for sign in self._own if sign.startswith(TOPIC)}
+        rivals = [one for one in profile.rivals if not self._is_work_on_it(one)]
         self._rivals = [self._context(rival) for rival in rivals]
+        if not self._topics:  # A town's pages are on every topic.
+            self._rivals = [{sign for sign in rival if not sign.startswith(TOPIC)} for rival in self._rivals]
         needed = max([FAMOUS, *(LEAD * rival.fame for rival in rivals)])
         self.is_contested = bool(rivals) and profile.own.fame < needed
 
@@ -110,9 +90,7 @@ class Judge:
         is_sure = bool(places) and not self._only_in_longer_names(folded)
         if not (places := places or _find(self._short_names, folded)):
             return None if "".join(self._label) in uri.key else False
-        nearby = (folded[max(0, start - REACH) : end + REACH].split() for start, end in places)
-        found = _stems(heading.split()).union(*map(_stems, nearby))
-        verdict = self._weigh(found)
+        verdict = self._weigh(clues_around(heading, folded, places, "".join(self._names | self._short_names)))
         is_passing = len(places) == 1 and places[0][0] > len(heading) + OPENING
         if verdict is False or is_passing:
             return False
@@ -130,9 +108,9 @@ class Judge:
 
     def keyword(self) -> str | None:
         """A word to search for beside the name, which no rival shares."""
-        distinct = self._own.difference(_WEAK_STEMS, *self._rivals)
+        distinct = self._own.difference(WEAK_STEMS, *self._rivals)
         tokens = re.split(r"[\s,;()]+", " ".join(self._profile.own.descriptions[:1]))
-        return next((word for word in tokens if word.isalpha() and _stems(words(word)) & distinct), None)
+        return next((word for word in tokens if word.isalpha() and stems(words(word)) & distinct), None)
 
     def _known(self, uri: Uri) -> bool | None:
         for identity in (self._profile.own, *self._profile.rivals):
@@ -142,19 +120,32 @@ class Judge:
                 return identity is self._profile.own
         return None
 
-    def _weigh(self, found: set[str]) -> bool | None:
-        """Only the words that tell two bearers apart count between them."""
-        own = found & self._own
-        margins = [(_weight(own - rival), _weight(found & rival - self._own)) for rival in self._rivals]
-        if any(against >= 1 and against > support for support, against in margins):
-            return False
-        if self.is_contested and any(support <= against for support, against in margins):
+    def _weigh(self, found: Clues) -> bool | None:
+        """Only the words and topics that tell two bearers apart count between them."""
+        own = self._own
+        margins = [(found.weight(own - rival), found.weight(rival - own)) for rival in self._rivals]
+        for rival, (support, against) in zip(self._rivals, margins, strict=True):
+            # Any page may stray into another topic.
+            strays = not (found.stems & rival - own) and (support or against < CONVINCING)
+            if against >= 1 and against > support and not strays:
+                return False
+        if self.is_contested and any(support <= LEAD_IN_WORDS * against for support, against in margins):
             return None
+        shared = self._topics & set().union(*self._rivals)
         # Weak words do where there are no others: the "state" of New York (state).
-        return True if _weight(own) >= 1 or (own and own == self._own) else None
+        is_whole = own and own <= found.stems
+        return True if is_whole or found.weight(own - shared) >= 1 else None
 
     def _context(self, identity: Identity) -> set[str]:
-        return _stems(_spaced(*identity.descriptions).split()) - self._idle
+        folded = _spaced(*identity.descriptions)
+        for name in self._names:
+            folded = folded.replace(name, " ")
+        return signs_of(folded) - self._idle
+
+    def _is_work_on_it(self, rival: Identity) -> bool:
+        """An album by the band, or a film about the man, is no other bearer of the name."""
+        topics = topics_of(description := _spaced(*rival.descriptions[:1]))
+        return rival.may_be_work and bool(self._places(description)) and bool(topics & WORKS or not topics)
 
     def _places(self, folded: str) -> list[tuple[int, int]]:
         return _find(self._names, folded)
@@ -202,7 +193,3 @@ def _find(names: Iterable[str], folded: str) -> list[tuple[int, int]]:
                 break
             places.append((start, start + len(name)))
     return sorted(places)[:MENTIONS]
-
-
-def _weight(stems: set[str]) -> float:
-    return len(stems - _WEAK_STEMS) + (WEAK if stems & _WEAK_STEMS else 0)

@@ -30,4 +30,4 @@ NATIONALITIES = """
     日本 中国 美国 英国 法国 德国 韓国 韩国 アメリカ合衆国 イギリス フランス ドイツ
 """
 # These need another word to say what somebody does.
-CALLINGS = "player spieler joueur joueuse jugador jogador giocatore speler national"
+CALLINGS = "player spieler joueur joueuse jugador jogador giocatore speler national 選手"

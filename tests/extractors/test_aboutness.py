@@ -27,6 +27,10 @@ BAND = Profile(
 )
 FATHER = Profile(["Nils Orn"], Identity(["baker"]), [Identity(["judge, son of Nils Orn"], may_be_work=False)])
 ATHLETE = Profile(["Mira Voss"], Identity(["Danish handball player"]), [Identity(["Norwegian violinist"])])
+STRIKER = Profile(["Mira Voss"], Identity(["German footballer"]), [Identity(["Canadian musician"])])
+FIRM = Profile(["Quince"], Identity(["technology company"]), [Identity(["fruit of the quince tree"])])
+TOWN = Profile(["Arden"], Identity(["town in Belgium"]), [Identity(["musical group"])])
+PITCHER = Profile(["山田花子"], Identity(["日本のプロ野球選手"]), [Identity(["日本の俳優"])], lang="ja")
 CITY = Profile(["Arden"], Identity(["city in Belgium"], fame=90), longer_names=["Arden Holt"])
 RUSSIAN = Profile(["Мира Фосс"], Identity(["виолончелистка"]), [Identity(["пловчиха"])], lang="ru")
 JAPANESE = Profile(["山田花子"], Identity(["日本の作曲家"]), [Identity(["日本の水泳選手"])], lang="ja")
@@ -65,6 +69,13 @@ JAPANESE = Profile(["山田花子"], Identity(["日本の作曲家"]), [Identity
         (ATHLETE, "Mira Voss", "She played Sibelius with a Danish orchestra.", None),
         (ATHLETE, "Mira Voss", "A fiddle player of rare gifts.", None),
         (ATHLETE, "Mira Voss", "Her best season in handball.", True),
+        (STRIKER, "Mira Voss", "The striker scored two goals.", True),
+        (STRIKER, "Mira Voss", "Mittelstürmerin, Marktwert und Tore.", True),
+        (STRIKER, "Mira Voss", "Albums, songs and concerts.", False),
+        (STRIKER, "Anthem", "Singer Mira Voss opens the football final.", None),
+        (FIRM, "Quince crumble", "A recipe: bake the quince with sugar.", False),
+        (TOWN, "Arden", "A town of concerts, songs and jazz.", True),
+        (PITCHER, "山田花子のプロフィール", "俳優の山田花子。", False),
         (RUSSIAN, "Концерт Миры Фосс", "Выступление виолончелистки.", True),
         (RUSSIAN, "Рекорд Миры Фосс", "Победа пловчихи.", False),
         (JAPANESE, "山田花子の新作", "作曲家の山田花子が語る。", True),
@@ -121,4 +132,5 @@ def test_recorded_hits_go_to_the_right_python(shared):
         return Counter(judge.judge(unify(hit["url"]), hit["title"], hit["content"]) for hit in hits)
 
     assert verdicts(language, snake)[True] > len(hits) / 2
-    assert verdicts(language, snake)[False] == verdicts(snake, language)[True] == 0
+    assert verdicts(language, snake)[False] == 0
+    assert verdicts(snake, language)[True] == 1  # A dictionary's entry on the snake.
