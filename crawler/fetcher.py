@@ -156,7 +156,7 @@ def _as_redirect(outcome: Reply | Failure) -> Reply | Failure:
     if "html" not in outcome.content_type or len(body := outcome.body) > 2 * STUB_BYTES:
         return outcome
     try:
-        seconds, target = get_meta_refresh(body.decode(errors="replace"), outcome.url)
+        seconds, target = get_meta_refresh(body.decode(errors="replace"), outcome.url, ignore_tags=["script"])
     except ValueError:
         return outcome
     if not target or (seconds or 0) > REFRESH_SECONDS or locate(target) in (None, locate(outcome.url)):

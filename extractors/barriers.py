@@ -5,12 +5,14 @@ import re
 from extractors.page import Page
 
 LONGEST_TEXT = 600  # Characters. A page that says more is only about these things.
+MOST_LINKS = 3
 LONGEST_SHELL = 2000  # Characters of markup, for a page that keeps its message in a frame.
 
 # What only a bot check says to its visitor. Both patterns are for lower-case text.
 BOT_CHECK = r"""
 (?:not|you) a (?:ro)?bot\b|you(?: are|['’]re) (?:a )?human|are you (?:a )?human|checking your browser
 |unusual (?:activity|traffic) from|just a moment\.\.\.|attention required!|you have been blocked
+|request is being verified|robot challenge|checking the site connection
 |request unsuccessful|complete the (?:captcha|security check)|enable javascript and cookies to continue
 |es un ser humano|é humano|êtes (?:un )?humain|ein mensch sind|kein roboter|pas un robot|es un robot|é um robô
 |не робот|jesteś robotem|ロボットでは|人机验证|로봇이 아
@@ -29,9 +31,10 @@ _GATE_TITLES = ("Just a moment...", "Attention Required!")  # Of checks that exp
 def is_bot_check(page: Page, title: str, text: str) -> bool:
     if title in _GATE_TITLES or text.lower().rstrip(".") == "access denied":
         return True
-    if len(text) > LONGEST_TEXT:
+    # A site's own page may have a captcha on a form, but it has the site's menus too.
+    if len(text) > LONGEST_TEXT or len(page.tree.css("a[href]")) > MOST_LINKS:
         return False
-    shell = page.html if len(page.html) < LONGEST_SHELL else ""
+    shell = page.html if not text and len(page.html) < LONGEST_SHELL else ""
     return bool(_BOT_CHECK.search(f"{title} {text} {shell}".lower()))
 
 

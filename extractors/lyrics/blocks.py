@@ -127,12 +127,19 @@ def _divides(line: Line, before: Box, after: Box) -> bool:
     )
 
 
+def _alternates(block: Block, lines: list[Line]) -> bool:
+    """Whether a marked translation runs between its lines, so that a heading above may be that one's."""
+    return (
+        sum(line.box.hint == "translation" for line in lines[block.start : block.end]) > len(block.lines) / 2
+    )
+
+
 def _language(block: Block, lines: list[Line]) -> str | None:
     box = block.lines[0].box
     if box.hint in ("translation", "romanised"):
         return box.hint
     above = lines[block.start - 1] if block.start else None
-    if above and not above.link and above.box.tag not in ("h1", "li", "th"):
+    if above and not above.link and above.box.tag not in ("h1", "li", "th") and not _alternates(block, lines):
         # "Lyrics and translation" heads both texts.
         both = re.search(r"\s(?:and|&|\+|e|et|y|i|und|и|with)\s", above.text.lower())
         return None if both else language_label(above.text, above.heading or above.bold)

@@ -31,6 +31,8 @@ _BEFORE_LYRICS = frozenset(
         " bengali malayalam kannada marathi urdu romanized romaji guitar ukulele piano hymn"
     ).split()
 )
+_TRANSLATION = re.compile(fold(TRANSLATION.pattern))
+_IN_LANGUAGE = re.compile(r"\b(?:in english|en espanol|em portugues|en francais|auf deutsch|in italiano)\b")
 _LEAD_INS = frozenset({"", "the", "loi bai hat", "песня", "lagu"})
 _GUESTS = frozenset(["feat", "ft", "featurin"])  # As tokens, which drop the g.
 # Words that join the parts of a heading: "lyrics to X", "X by Y", "paroles de la chanson X".
@@ -39,7 +41,7 @@ _JOINERS = frozenset(
         "by to of for the and with x song title track artist singer full official sung performed band trio"
         " wiki de la da do di del della par e y et und von zu van por chanson cancion musica canzone"
         " interpretada cantada piosenki pesme pisne lagu gitar milik dan dari oleh sarki şarkı loi bai hat"
-        " и песня песни пісні группы לשיר של اغنية للفنان للفنانة غناء آهنگ از"
+        " и песня песни пісні группы לשיר של اغنية أغنية للفنان للفنانة غناء مكتوبة كاملة آهنگ از"
     ).split()
 )
 
@@ -51,6 +53,7 @@ class Naming(Struct, frozen=True):
     artist: bool = False
     other_variant: bool = False  # It has the title, but of a remix or another part.
     translated: bool = False
+    in_language: bool = False  # "Lyrics in English" is a translation, or the song in Latin letters.
     rest: tuple[str, ...] = ()  # The phrases that neither name the song nor belong in any heading.
 
 
@@ -74,7 +77,9 @@ def read_heading(heading: str, names: Names) -> Naming:
             )
             marked = [*tokens[:start], *[BREAK] * (end - start), *tokens[end:]]
             artist, rest = _read_artist(marked, others)
-            return Naming(not other, artist, other, bool(TRANSLATION.search(notes)), rest)
+            translated = _is_translated(marked, start, end)
+            in_language = bool(_IN_LANGUAGE.search(" ".join(marked)))
+            return Naming(not other, artist, other, translated, in_language, rest)
     artist, rest = _read_artist(tokens, artists)
     return Naming(artist=artist, rest=rest)
 
@@ -83,7 +88,7 @@ def read_heading(heading: str, names: Names) -> Naming:
 def _glued(artist: str, title: str) -> re.Pattern[str]:
     """An artist's name with a possessive, or with no space between it and the title."""
     name, song = re.escape(artist), re.escape(title or BREAK)
-    return re.compile(rf"\bd'{name}|{name}(?:'[^\W\d]{{1,3}} |[の的]|의 |(?={song}))|(?<={song}){name}")
+    return re.compile(rf"\b(?:d'|ل){name}|{name}(?:'[^\W\d]{{1,3}} |[の的]|의 |(?={song}))|(?<={song}){name}")
 
 
 def mentions_artist(text: str, names: Names) -> bool:
@@ -128,6 +133,8 @@ def _opens(tokens: list[str], start: int, artists: list[tuple[int, int]]) -> boo
     while left and tokens[left - 1] in _JOINERS:
         left -= 1
     before, lead_in = tokens[left - 1] if left else BREAK, " ".join(tokens[left:start])
+    if tokens[max(0, start - 2) : start] == ["from", BREAK]:  # Another song's film.
+        return False
     if _LYRICS.fullmatch(before) or (before in "|)" and lead_in in _LEAD_INS):
         return True
     numbered = start == 1 and before.isdigit()
@@ -170,6 +177,14 @@ def _notes(tokens: list[str], end: int) -> str:
     )
     note = dashed[1] if dashed and OTHER_WORDS.search(dashed[1]) and "karaoke" not in dashed[1] else ""
     return f"{bracketed[1] if bracketed else ''} {note}"
+
+
+def _is_translated(tokens: list[str], start: int, end: int) -> bool:
+    """A bracket at the title says so, or the words beside it. "Lyrics and translation" promises both."""
+    label = " ".join(tokens[:start]) if tokens[0] == "(" else ""
+    beside = " ".join([*tokens[max(0, start - 1) : start], *tokens[end : end + 2]])
+    alone = "" if _LYRICS.search(" ".join(tokens)) else beside
+    return any(map(_TRANSLATION.search, (alone, label.partition(")")[0], _notes(tokens, end))))
 
 
 def _is_other_subtitle(tokens: list[str], span: tuple[int, int], names: Names) -> bool:

@@ -10,8 +10,8 @@ from extractors.lyrics.albums import BYLINE_REACH, NUMBERED
 from extractors.lyrics.headings import Naming, mentions_artist, read_heading
 from extractors.lyrics.lines import Box, Line
 from extractors.lyrics.roles import Role, role
-from extractors.lyrics.titles import Names, key, spelling
-from extractors.lyrics.vocabulary import PERFORMER
+from extractors.lyrics.titles import BREAK, Names, key, name_tokens, spelling
+from extractors.lyrics.vocabulary import LYRICS, PERFORMER
 from extractors.lyrics.words import plain
 from extractors.page import Page
 
@@ -19,6 +19,7 @@ INTRODUCTION = 10  # Lines under a title that may say in passing whose song it i
 LONGEST_FIELD = 80  # Characters of a line such as "Singers: ...".
 MOST_MENTIONS = 200  # Lines that are checked for being the title.
 
+_LYRICS = re.compile(rf" (?:song )?(?:{LYRICS})\b")
 _DISCLAIMER = re.compile(r"\b(?:see|not|confused)\b")
 _DURATION = re.compile(r"\s\(?\d{1,2}:\d\d\)?$")
 
@@ -28,7 +29,7 @@ class Identity(Struct):
     anchors: list[int]  # The lines that are the song's title and nothing else.
     links: list[int]  # The same, but links: only an album's page keeps lyrics under those.
     artist: bool
-    other_title: int | None  # The main heading, if it seems to be another song's title.
+    other_title: int | None  # A heading that seems to be another song's title.
 
     @property
     def title(self) -> bool:
@@ -60,18 +61,32 @@ def identify(headlines: list[str], lines: list[Line], url: str, names: Names) ->
         or (not rival and _has_byline(lines, mains, anchors, namings, names))
         or _is_credited(lines, mains + anchors[:5], not (rival or _is_contested(namings)), names)
     )
-    other = next((at for at in mains if _is_other_title(lines[at], strangers, url, names)), None)
-    return Identity(namings, anchors, links, artist, other)
+    return Identity(namings, anchors, links, artist, _other_title(headlines, lines, strangers, url, names))
 
 
-def _is_other_title(heading: Line, strangers: set[str], url: str, names: Names) -> bool:
-    """The page's title has it too, and it is neither the site's name nor our title in another script."""
-    naming = read_heading(heading.text, names)
+def _other_title(
+    headlines: list[str], lines: list[Line], strangers: set[str], url: str, names: Names
+) -> int | None:
+    """A heading that the page's title has too, and is not the site's name or ours in another script."""
     host = key("".join(url.split("/")[2:3]))
-    return not (naming.title or heading.link) and any(
-        phrase in strangers and key(phrase) not in host and phrase.isascii() == key(names.title).isascii()
-        for phrase in naming.rest
-    )
+    others = {
+        one for one in strangers if key(one) not in host and one.isascii() == key(names.title).isascii()
+    }
+    if not others:
+        return None
+    said = f" {BREAK} ".join(" ".join(name_tokens(text)) for text in headlines)
+    with_lyrics = {one for one in others if _LYRICS.match(said.partition(one)[2])}
+    for at, line in enumerate(lines):
+        if line.box.tag in ("h1", "h2") and not line.link:
+            naming = read_heading(line.text, names)
+            if not naming.title and (others if line.box.tag == "h1" else with_lyrics).intersection(
+                naming.rest
+            ):
+                return at
+            # "Another Lyrics - Ours" names the song and then its film.
+            if line.box.tag == "h1" and " ".join(name_tokens(line.text)).startswith(tuple(with_lyrics)):
+                return at
+    return None
 
 
 def _mentions(lines: list[Line], names: Names) -> list[int]:

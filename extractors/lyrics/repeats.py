@@ -22,6 +22,7 @@ _LABEL = re.compile(
     rf"\W*(?:repeat |repetir )?(?:the )?((?:{SECTION})(?: ?\d+\b(?! ?[x×]))?)(?!\w)(.*)", re.IGNORECASE
 )
 _LABEL_BEFORE_WORDS = re.compile(rf"^((?:{SECTION})(?: ?\d+)?\.?[:：]) *(.*)", re.IGNORECASE | re.MULTILINE)
+_VOICE = re.compile(r"^(?:male|female|both) ?: +", re.IGNORECASE | re.MULTILINE)
 # A sign marks a refrain where it is written out, and stands for it later: "(*)", "Repeat *", "※くり返し".
 _SIGN = r"[*＊※#＃△☆★]{1,3}"
 _AGAIN = r"(?:repeat|ulangi?|くり返し|繰り返し|くりかえし|重唱|重复|重複|반복|ซ้ำ)"
@@ -64,7 +65,7 @@ def _with_plain_labels(text: str) -> str:
         is_sung = len(words(label[2])) > LONGEST_SINGER
         return f"{label[1]}\n{label[2]}" if is_sung else f"[{label[0]}]"
 
-    text = _LABEL_BEFORE_WORDS.sub(apart, text)
+    text = _LABEL_BEFORE_WORDS.sub(apart, _VOICE.sub("", text))
     signs = {sign: number for number, sign in enumerate(_SIGN_CALL.findall(text), 100)}
     text = _SIGN_CALL.sub(lambda call: f"[Chorus {signs[call[1]]}]", text)
     for sign, number in signs.items():

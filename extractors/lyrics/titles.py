@@ -15,7 +15,7 @@ SHORTEST_LOOSE = 8  # Letters. In shorter names, one letter makes another word: 
 
 _TOKEN = regex.compile(r"[\p{L}\p{M}\p{N}]+|[|(),]")
 _SEPARATOR = re.compile(
-    r"\s[-/~]+\s|\s-|-\s|[–—―:\"“”„«»「」『』《》〈〉·•›>｜]|(?=歌[詞词])|(?<=歌[詞词])|の(?=歌詞)|_"
+    r"\s[-/~]+\s|\s-|-\s|[–—―:\"“”„«»「」『』《》〈〉·•›>｜]|(?=歌[詞词])|(?<=歌[詞词])|の(?=歌詞)|(?<=เนื้อเพลง)|_"
 )
 _BRACKETS = str.maketrans("[【]】", "(())")
 _STYLISED_I = re.compile(r"(?<=\w)!(?=[a-z])")
@@ -28,7 +28,7 @@ _GUEST = re.compile(r"\s(?:feat\.?|ft\.?|featuring)\s[^(\[]*?(?=\s[-–—]\s|[(
 _COLLABORATOR = re.compile(r"\s*[;,]\s*|\s(?:[&+/x×]|and|with|vs\.?)\s", re.IGNORECASE)
 SAME_WORDS = re.compile(
     r"\b(?:feat|ft|featuring|prod|remaster\w*|live|mono|stereo|edit|version|explicit|clean|bonus|deluxe"
-    r"|acoustic|unplugged|demo|singles?|official|mix|recorded|sessions?|edition|soundtrack|ost"
+    r"|acoustic|unplugged|demo|singles?|official|mix|recorded|sessions?|edition|sped up|slowed|soundtrack|ost"
     r"|ao vivo|en vivo|en directo|(?:19|20)\d\d|^\d\d?:\d\d$)\b"
     r"|^(?:(?:\w+ )?(?:music|theme|taken|song|duet) )?(?:from|with)\b"  # Not "Away From Me".
 )

@@ -58,12 +58,7 @@ def read_visible(lines: list[Line], identity: Identity, names: Names, headed: bo
         return Extraction(None, "other_artist")
     if block is None or _is_elsewhere(block, lines, names):
         return Extraction(None, read_notice(lines) or "no_lyrics")
-    only_translated = (
-        any(naming.translated for naming in identity.headlines)
-        and len(blocks) == 1
-        and without_translation(block.lines, names.title) == block.lines
-    )
-    if only_translated or (block.language == "translation" and not _sings_title(block, names)):
+    if _is_translation(block, len(blocks) == 1 and not _has_translation(lines, block), identity, names):
         return Extraction(None, "translation")
     return as_lyrics(block.lines, lines[block.end : block.end + 2], names)
 
@@ -76,6 +71,20 @@ def as_lyrics(lines: list[Line], after: list[Line], names: Names) -> Extraction:
     if placeholder or len(words(re.sub(r"\[.*?\]", "", text[:1000]))) < FEWEST_WORDS:
         return Extraction(None, read_notice(lines) or "no_lyrics")
     return Extraction(text, "preview" if is_cut_short(text, [*lines[-3:], *after]) else "found")
+
+
+def _has_translation(lines: list[Line], block: Block) -> bool:
+    """Whether the page marks as many other lines as a translation."""
+    marked = sum(line.box.hint == "translation" and line not in block.lines for line in lines)
+    return marked >= 0.8 * len(block.lines)
+
+
+def _is_translation(block: Block, alone: bool, identity: Identity, names: Names) -> bool:
+    sings_title = _sings_title(block, names)
+    if block.language == "translation" and not sings_title:
+        return True
+    announced = any(one.translated or (one.in_language and not sings_title) for one in identity.headlines)
+    return announced and alone and without_translation(block.lines, names.title) == block.lines
 
 
 def _read_section(section: list[Line], names: Names) -> Extraction:
@@ -126,11 +135,13 @@ def _heads_other_lyrics(heading: Line, names: Names) -> bool:
 
 def _is_albums_other_song(block: Block, lines: list[Line], identity: Identity, names: Names) -> bool:
     """Whether the page's title has ours only as the name of an album."""
-    if any(lines[at].box.tag != "h1" for at in identity.anchors) or _sings_title(block, names):
+    if _sings_title(block, names):
         return False
     other = identity.other_title
-    if other is not None and not identity.anchors and 0 < block.start - other <= INTRODUCTION:
-        return True
+    if other is not None and other < min([block.start, *identity.anchors]):
+        return block.start - other <= INTRODUCTION
+    if any(lines[at].box.tag != "h1" for at in identity.anchors):
+        return False
     tracks = track_headings(lines)
     return len(tracks) > 1 and any(is_just_below(block, at) for at in tracks)
 
@@ -182,6 +193,7 @@ def _is_elsewhere(block: Block, lines: list[Line], names: Names) -> bool:
         or naming.artist
         or re.search(LYRICS, plain(above.text))
         or role(above.text) is Role.LABEL
+        or _has_translation(lines, block)
     )
     return above.heading and not ours
 

@@ -68,8 +68,9 @@ CHALLENGE = _any(rf"""
 CHALLENGE_MARKUP = _any("captcha|turnstile|_Incapsula_|challenge-(?:form|platform)")
 
 TRANSLATION = _any("""
-translat|traduc|tradu[çz]|[üu]bersetz|vertaling|t[łl]umacz|p[řr]eklad|prevod|prijevod|fordítás|çeviri|käännös
-|översätt|terjemah|перевод|переклад|μετάφραση|תרגום|ترجم|和訳|対訳|翻訳|翻译|翻譯|번역|해석|lời dịch|คำแปล
+translat|traduc|tradu[çz]|[üu]bersetz|vertalin|t[łl]umacz|p[řr]eklad|prevod|prijevod|fordítás|çeviri|käännös
+|översätt|terjemah|перевод|переклад|μετάφραση|תרגום|ترجم|和訳|対訳|翻訳|翻译|翻譯|번역|해석
+|[語语]訳|(?:lời|bản) dịch|คำแปล
 """)
 
 PREVIEW = _any(r"""
@@ -91,6 +92,7 @@ CREDIT = _any(rf"""
 |^\W*(?:作[詞词曲]|[編编]曲|[詞词曲歌唄]|演唱|歌手|[監监][製制]|制作人|ศิลปิน|อัลบั้ม)[\s:：／/・]
 |^\W*(?:thanks? (?:you )?to|merci [àa]|gracias a|grazie a
 |danke? an)\b.*\b(?:{LYRICS}|correct\w*|sending|adding)\b
+|^\((?:from ["“]|feat\. ).*\)$
 |[©℗]|^copyright\b|all rights reserved|not for commercial use
 """)
 

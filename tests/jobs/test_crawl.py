@@ -37,6 +37,7 @@ def test_each_url_gets_a_result_in_order(entrawl, web, database_url):
         web.add("/timer", "<meta http-equiv=refresh content='0; url=/timer'>" + article("Scores")): None,
         web.add("/check", "<title>Just a moment...</title><p>Checking your browser</p>"): "blocked",
         web.add("/essay", article("Are you a robot?", TEXT * 10)): None,
+        web.add("/contact", article("Contact", "Are you human?") + "<a href=/>Home</a>" * 5): None,
         web.add("/lure", "<meta http-equiv=refresh content='0; url=/private'>"): "robots_forbidden",
         web.url("/gone"): "http_404",
         web.add("/private", article("Private")): "robots_forbidden",

@@ -201,3 +201,7 @@ def test_timed_lines_take_the_wording_of_the_consensus():
 def test_lrc_is_read_and_written():
     lines = read_lrc("[ar:Mira]\r\n[00:01.50][01:02]Row <00:02.00>home\r\n[00:59.999]\r\n")
     assert write_lrc(lines) == "[00:01.50]Row home\n[01:00.00]\n[01:02.00]Row home\n"
+
+
+def test_a_duets_voices_are_not_sung():
+    assert expand_repeats("Male : Hold the rope\nFemale: Let it go") == "Hold the rope\nLet it go"

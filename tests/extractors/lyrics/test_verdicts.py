@@ -112,6 +112,13 @@ def test_a_song_page_without_lyrics_gives_none(body):
         (f"<h1>{ARTIST} - Salt Lyrics</h1><h2>{TITLE}</h2><p>{breaks(OTHER)}</p>", "other_song"),
         (site_page(f"<h3>1. Salt</h3>{breaks(OTHER)}<h3>2. Tin</h3>{breaks(THIRD)}"), "other_song"),
         (f"<h1>{ARTIST} - {TITLE}: review</h1><blockquote>{breaks(OTHER)}</blockquote>", "no_lyrics"),
+        (song_page(OTHER, title=f'Salt (From "{TITLE}")'), "other_song"),
+        (f"<h1>Salt Lyrics - {TITLE} | {ARTIST}</h1><p>{breaks(OTHER)}</p>", "other_song"),
+        (f"<title>{ARTIST} - {TITLE} - Salt Lyrics</title><h2>Salt</h2><p>{breaks(OTHER)}</p>", "other_song"),
+        *(
+            (song_page(SPANISH, title=f"{TITLE} {label}"), "translation")
+            for label in ("(Türkçe Çeviri)", "(Nederlandse Vertaling)", "(letra en español)", "【和訳】")
+        ),
         ("<title>Down for maintenance</title><p>We will be back soon.</p>", "unavailable"),
         ("<h1>Error establishing a database connection</h1>", "unavailable"),
         ("", "unavailable"),
@@ -195,8 +202,39 @@ def test_a_subtitle_or_a_partner_on_one_side_is_a_near_name(asked, shown, exact)
     assert (result.lyrics, result.exact) == (LYRICS, exact)
 
 
-def test_a_capo_is_not_sung():
-    assert extract(site_page(f"<pre>Capo 2\nTuning: E A D G B E\n\n{LYRICS}</pre>")).lyrics == LYRICS
+@pytest.mark.parametrize(
+    ("artist", "title", "heading"),
+    [
+        ("ليلى النجار", "دفتر الخريف", "كلمات أغنية دفتر الخريف لليلى النجار مكتوبة"),
+        ("มะลิ จันทร์", "สมุดหน้าหนาว", "เนื้อเพลงสมุดหน้าหนาว - มะลิ จันทร์"),
+        (ARTIST, TITLE, f"{TITLE} Lyrics in English - {ARTIST}"),
+        (ARTIST, TITLE, f"{TITLE} - {ARTIST} - Songbook (clip, traduction)"),
+    ],
+    ids=range(4),
+)
+def test_headings_with_more_words_still_name_the_song(artist, title, heading):
+    assert extract(f"<h1>{heading}</h1><p>{BR}</p>", artist, title).lyrics == LYRICS
+
+
+def test_an_original_stands_between_the_lines_of_its_translation():
+    rows = (
+        f"<div><div>{line}</div><div class=translate>Строка песни</div></div>"
+        for line in LYRICS.splitlines()
+        if line
+    )
+    found = extract(
+        f"<h1>{ARTIST} - {TITLE} (перевод)</h1><h2>Фонарь (перевод)</h2><div>{''.join(rows)}</div>"
+    )
+    assert found.lyrics.split() == LYRICS.split()
+
+
+def test_a_capo_or_a_soundtrack_is_not_sung():
+    assert (
+        extract(
+            site_page(f"<pre>(from “Tides” soundtrack)\nCapo 2\nTuning: E A D G B E\n\n{LYRICS}</pre>")
+        ).lyrics
+        == LYRICS
+    )
 
 
 @pytest.mark.parametrize(
