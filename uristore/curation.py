@@ -48,8 +48,10 @@ def curate(
     """Tags add up and a verdict replaces the curator's last. Naming a URI alone adds or restores it."""
     uri, curator = _uri(url), _word(curator, "a curator's name")
     words = [_word("-".join(tag.lower().split()), "a tag") for tag in tags]
-    if vote is not None and (hide or vote not in VOTES):
-        raise InputError(f"give either a vote from {VOTES[0]} to {VOTES[-1]}, or hide the URI")
+    if vote is not None and hide:
+        raise InputError("a hidden URI has no vote; give either a vote or hide it")
+    if vote is not None and vote not in VOTES:
+        raise InputError(f"the vote is {vote!r}; give a vote from {VOTES[0]} to {VOTES[-1]}")
     held = _is_held(connection, entity, uri)
     if hide and not held:
         raise InputError(f"{entity.label} has no URI {uri.key} to hide; copy one from `entrawl uris`")

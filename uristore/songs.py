@@ -6,6 +6,7 @@ from typing import Literal, Self
 from msgspec import Struct, msgpack, structs
 from sqlalchemy import Connection, and_, case, null, or_, select
 
+from extractors.errors import InputError
 from extractors.lyrics.titles import work_key
 from extractors.lyrics.values import TimedLine, Timing, Version, Word, is_same_length
 from extractors.names import name_key
@@ -155,7 +156,11 @@ def page(connection: Connection, prefix: str = "", after: str = "", limit: int =
 
 def batches(connection: Connection, artists: Iterable[str] | None = None) -> Iterator[dict[str, SongResult]]:
     """Every song, or those of some artists, without evidence."""
-    for prefix in [""] if artists is None else dict.fromkeys(song_key(artist, "") for artist in artists):
+    prefixes = {song_key(artist, ""): artist for artist in artists or ()}
+    for prefix, artist in prefixes.items():
+        if not connection.scalar(select(songs.c.key).where(starts_with(songs.c.key, prefix)).limit(1)):
+            raise InputError(f"no song by {artist!r} is stored; check the spelling, or run `entrawl song`")
+    for prefix in [""] if artists is None else prefixes:
         query = (
             select(songs.c.key, songs.c.packed_result)
             .where(starts_with(songs.c.key, prefix))

@@ -22,7 +22,7 @@ from extractors.errors import EntrawlError
 from uristore import upkeep
 from workers.redis_server import connect_async
 from workers.roster import Roster
-from workers.settings import Settings
+from workers.settings import SHORTEST_TOKEN, Settings
 from workers.workspace import Workspace
 
 LOW_DISK = 1 << 30  # Bytes.
@@ -71,6 +71,10 @@ def _settings(settings: Settings) -> Iterator[Check]:
         )
     if (settings.database_url or "").startswith("postgres") and not settings.redis_url:
         advice.append("machines that share a database must share their limits too; set ENTRAWL_REDIS_URL")
+    if settings.token and len(settings.token) < SHORTEST_TOKEN:
+        advice.append(
+            f"`entrawl serve` will not start; give ENTRAWL_TOKEN {SHORTEST_TOKEN} characters or more"
+        )
     yield from [Check("settings", "warning", line) for line in advice] or [Check("settings", "ok", "valid")]
 
 

@@ -10,6 +10,8 @@ from crawler.sources.settings import SourceSettings
 NotNegative = Annotated[float, Meta(ge=0, le=1e9)]
 Seconds = Annotated[float, Meta(gt=0, le=1e6)]
 
+SHORTEST_TOKEN = 16  # Characters. Nothing slows a guesser down, so the token must.
+
 
 class Settings(Policy, frozen=True, kw_only=True, forbid_unknown_fields=True):
     home: str  # The data folder, as an absolute path.

@@ -11,6 +11,8 @@ from workers.workspace import Workspace
 
 def sources_for(workspace: Workspace, chosen: Sequence[str] = ()) -> dict[str, Source]:
     """The chosen sources by name, or with no choice all that are enabled."""
+    if chosen and isinstance(chosen, str):
+        raise InputError(f"the sources are one text; give a list, such as [{chosen!r}]")
     settings = workspace.settings
     sources = enabled_sources(settings.sources, settings.contact)
     local = settings.sources.get(LOCAL)

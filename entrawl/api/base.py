@@ -1,7 +1,8 @@
 """What every part of the API stands on: the settings, the store, and jobs."""
 
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING, Any, Self
+from operator import index
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 from entrawl.api.job import Job
 from entrawl.settings import load_settings
@@ -35,7 +36,7 @@ class Base:
 
     def job(self, number: int) -> Job[Any]:
         with self._workspace.store.read() as connection:
-            return Job(self._workspace, jobs.get(connection, number).id)
+            return Job(self._workspace, jobs.get(connection, whole(number, "job")).id)
 
     def jobs(
         self, limit: int | None = 50, states: Collection[JobState] = (), before: int | None = None
@@ -51,9 +52,19 @@ class Base:
             return Roster(redis.client, self._workspace.prefix).members()
 
 
+def whole(given: object, what: str) -> int:
+    if not isinstance(given, SupportsIndex) or index(given) < 0:
+        raise InputError(f"the {what} is {given!r}; give a whole number, 0 or more")
+    return index(given)
+
+
 def entries(given: str | Iterable[str], what: str) -> list[str]:
     """One text or many, trimmed, each once and in order."""
-    found = list(dict.fromkeys(filter(None, map(str.strip, [given] if isinstance(given, str) else given))))
+    texts = list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+    for text in texts:
+        if not isinstance(text, str):
+            raise InputError(f"the {what} {text!r} is not text; give it as a string, or leave it out")
+    found = list(dict.fromkeys(filter(None, (str(text).strip() for text in texts))))
     if not found:
         raise InputError(f"no {what} was given; give at least one")
     for entry in found:

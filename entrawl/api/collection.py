@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection
 
-from entrawl.api.base import Base
+from entrawl.api.base import Base, whole
 from uristore import curation, entities, statistics
 from uristore.entities import Entity
 from uristore.listing import Listing, listing
@@ -48,6 +48,8 @@ class Collection(Base):
         explain: bool = False,
     ) -> list[RankedUri]:
         """Best first. `explain` adds every vote, and the hidden URIs. An unknown name raises `InputError`."""
+        year = None if year is None else whole(year, "year")
+        limit = None if limit is None else whole(limit, "limit")
         with self._workspace.store.read() as connection:
             found = _entity(connection, entity)
             return ranked(connection, found, year=year, tag=tag, source=source, limit=limit, explain=explain)

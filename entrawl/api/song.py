@@ -1,6 +1,6 @@
 """Songs and their lyrics."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -95,6 +95,10 @@ class Songs(Base):
 def _checked(given: SongLike) -> Song:
     if isinstance(given, str):
         raise InputError(f"{given!r} is one text; give a song as (artist, title), or use read_songs")
+    if isinstance(given, Mapping) or not (isinstance(given, Song) or len(given) > 1):
+        raise InputError(
+            f"{given!r} is no song; give it as (artist, title) or as Song(artist=..., title=...)"
+        )
     song = given if isinstance(given, Song) else Song(*given)
     if song.path:  # One odd file must not stop a library.
         return structs.replace(song, artist=song.artist[:LONGEST_NAME], title=song.title[:LONGEST_NAME])

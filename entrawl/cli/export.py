@@ -80,6 +80,8 @@ def export(
         count = api.export(what, target, names=chosen, kind=kind, run=run, form=form, overwrite=overwrite)
     if to_file or not count:
         note(f"Wrote {count:,} {'record' if count == 1 else 'records'}{f' to {output}' if to_file else ''}.")
+    if what == "warc" and not count:
+        note("Only fetched pages can be written, until they are pruned; crawl them again with --refresh.")
 
 
 def _read_names(what: str, file: Path) -> list[str]:
@@ -97,6 +99,8 @@ def _write_lyrics_files(folder: Path | None, artists: list[str] | None) -> None:
     with Songs() as api:
         files = api.export_lyrics(folder, artists=artists)
     note(f"Files written: {len(files.written):,}. Left as they were: {len(files.existing):,}.")
+    if not (folder or files.written or files.existing or files.failed):
+        note("No track has lyrics yet. Find them with `entrawl song --library FOLDER`, or use --folder.")
     for path, reason in files.failed.items():
         note(f"{path}: {reason}")
     if files.failed:

@@ -9,9 +9,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from extractors.errors import InputError
+from workers.settings import SHORTEST_TOKEN
 
 HOME = "127.0.0.1"
-SHORTEST_TOKEN = 16  # Characters. Nothing slows a guesser down, so the token must.
 LARGEST_BODY = 16 * 2**20  # Bytes: half a million names.
 COOKIE = "entrawl_pass"
 OPEN_PATHS = ("/healthz", "/sign-in", "/static")

@@ -1,6 +1,7 @@
 """Templates, and the filters that keep other people's text and addresses harmless."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
 from urllib.parse import quote, urlencode
@@ -13,6 +14,8 @@ from markupsafe import Markup, escape
 from entrawl.cli.output import duration, plain
 from entrawl.web import figures
 from entrawl.web.guards import GUARD
+from extractors.errors import InputError
+from extractors.lists import read_names
 
 
 def render(request: web.Request, template: str, status: int = 200, **values: object) -> web.Response:
@@ -34,6 +37,22 @@ def entity_path(key: str) -> str:
     return f"/entities/{quote(key, safe=':')}"
 
 
+def name_list(name: str) -> str:
+    """A list that holds just this name, even if it looks like a header or a comment."""
+    with suppress(InputError):
+        if read_names(name) == [name]:
+            return name
+    return f"name\n{_cell(name)}"
+
+
+def song_list(artist: str, title: str) -> str:
+    return f"artist\ttitle\n{_cell(artist)}\t{_cell(title)}"
+
+
+def _cell(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if re.search('^#|"', text) else text
+
+
 @cache
 def load_templates() -> Environment:
     templates = Environment(
@@ -45,10 +64,13 @@ def load_templates() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: plain(value) if type(value) is str else value,
     )
-    templates.globals.update(address=address, entity_path=entity_path, here=_here, figures=figures)
+    templates.globals.update(
+        address=address, entity_path=entity_path, here=_here, figures=figures, song_list=song_list
+    )
     templates.filters.update(
         duration=duration,
         marked=_marked,
+        name_list=name_list,
         moment=lambda seconds: datetime.fromtimestamp(seconds, UTC),
         number=lambda value: f"{value:,}" if isinstance(value, int) else f"{value:,.2f}",
         percent=lambda share: f"{share:.0%}",

@@ -1,4 +1,5 @@
 import asyncio
+import io
 import subprocess
 import sys
 from textwrap import dedent
@@ -56,7 +57,14 @@ async def test_cancelling_the_wait_stops_the_workers_and_keeps_the_job(web):
 
 
 @pytest.mark.parametrize(
-    ("urls", "cause"), [([], "no URL"), (" ", "no URL"), ("http://a/\udcff", "not valid text")]
+    ("urls", "cause"),
+    [
+        ([], "no URL"),
+        (" ", "no URL"),
+        ("http://a/\udcff", "not valid text"),
+        (["http://a/", float("nan")], "nan is not text"),
+        (7, "not text"),
+    ],
 )
 def test_bad_input_is_refused_before_a_job_exists(urls, cause):
     with entrawl.Entrawl() as api:
@@ -75,3 +83,20 @@ def test_a_file_that_hides_one_of_our_packages_is_named(tmp_path, stranger):
 def test_every_public_name_exists_and_no_other():
     assert all(hasattr(entrawl, name) for name in entrawl.__all__)
     assert not hasattr(entrawl, "nonsense")
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda api: api.songs([{"artist": "Mira Vale", "title": "Salt"}]), "is no song"),
+        (lambda api: api.uris("Mira Voss", year="2004"), "the year is '2004'"),
+        (lambda api: api.uris("Mira Voss", limit=-1), "the limit is -1"),
+        (lambda api: api.job("3"), "the job is '3'"),
+        (lambda api: api.entity("Mira Voss", sources="local"), "give a list"),
+        (lambda api: api.export("lyrics", io.BytesIO(), names="Nobody"), "no song by 'Nobody'"),
+    ],
+    ids=range(6),
+)
+def test_a_value_of_the_wrong_kind_is_named(call, cause):
+    with entrawl.Entrawl() as api, pytest.raises(entrawl.InputError, match=cause):
+        call(api)

@@ -6,6 +6,10 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from entrawl.web.rendering import name_list, song_list
+from extractors.lists import read_names
+from extractors.lyrics.song_lists import read_songs
+from extractors.lyrics.values import Song
 from tests.support.commands import eventually
 from tests.support.explorer import HOSTILE, Server
 
@@ -229,6 +233,18 @@ def test_each_form_enqueues_its_job(server, jobs, kind, fields, result):
     job = server(f"/new/{kind}", fields).headers["Location"]
     eventually(lambda: "The job is done" in server(job).text)
     assert result in server(job).text
+
+
+@pytest.mark.parametrize("kind", ["cooccur", "evaluate"])
+def test_a_form_offers_the_engines(page, kind):
+    page.goto(f"/new/{kind}")
+    assert page.get_by_label("Engine").select_option("searxng") == ["searxng"]
+
+
+@pytest.mark.parametrize("name", ["Mira Voss", "Artist", "# 1 Dads", '"Heroes"'])
+def test_a_form_that_is_filled_in_gives_the_name_back(name):
+    assert read_names(name_list(name)) == [name]
+    assert read_songs(song_list(name, name)) == [Song(name, name)]
 
 
 def test_a_new_user_signs_in_to_helpful_pages_and_follows_a_job_live(entrawl, web, page):

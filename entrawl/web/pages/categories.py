@@ -27,7 +27,8 @@ def heat_map(api: Entrawl, request: web.Request, job: Id, after: Offset = 0) -> 
     # Names of one category stand together, so that the map shows its blocks.
     columns: dict[str | None, int] = {name: place for place, name in enumerate(run.categories)}
     page.items.sort(key=lambda row: columns.get(row.answer.category, len(columns)))
-    return render(request, "run", run=run, page=page)
+    has_job = [record.id for record in api.jobs(1, before=job + 1)] == [job]  # A run outlives its job.
+    return render(request, "run", run=run, page=page, has_job=has_job)
 
 
 @routes.add("GET", "/categories/{job}/name")

@@ -82,6 +82,7 @@ def _form(api: Entrawl, request: web.Request, kind: Kind, form: Form, **outcome:
     fields = structs.fields(ORDERS[kind])
     defaults = {field.name: [field.default] for field in fields if isinstance(field.default, int | str)}
     typed = {name: [one for one in given if isinstance(one, str)] for name, given in form.items()}
+    sources = [name for name, source in api.sources().items() if _serves(source, kind)]
     return render(
         request,
         "enqueue",
@@ -89,7 +90,8 @@ def _form(api: Entrawl, request: web.Request, kind: Kind, form: Form, **outcome:
         kind=kind,
         values=defaults | typed,
         uploaded=[one.name for given in form.values() for one in given if isinstance(one, Upload)],
-        sources=[name for name, source in api.sources().items() if _serves(source, kind)],
+        sources=sources,
+        engines=[(name, name) for name in sources],
         **outcome,
     )
 
