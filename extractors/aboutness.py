@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from extractors.clues import SHORTEST_WORD, TOPIC, WEAK_STEMS, Clues, clues_around, signs_of, stems
-from extractors.topics import WORKS, topics_of
+from extractors.topics import WORKS, topic_words, topics_of
 from extractors.uris import Uri
 from extractors.words import words
 
@@ -20,7 +20,7 @@ OPENING = 500  # Characters. A page that has the name once, and later than this,
 LONGEST_TEXT = 50_000  # Characters read of a page.
 FAMOUS = 10  # Sitelinks. With these, and `LEAD` times any rival's, an entity is what its name means.
 LEAD = 4
-CONVINCING = 1.5  # The weight at which a rival's topics alone give it the page.
+CONVINCING = 1.5  # The weight at which topics alone take a page from the entity.
 LEAD_IN_WORDS = 1.5  # Times a rival's weight, for a name that is contested.
 
 _ARTICLES = frozenset(["the", "der", "die", "das", "le", "la", "les", "el", "los", "il", "os", "de"])
@@ -90,14 +90,16 @@ class Judge:
         is_sure = bool(places) and not self._only_in_longer_names(folded)
         if not (places := places or _find(self._short_names, folded)):
             return None if "".join(self._label) in uri.key else False
-        verdict = self._weigh(clues_around(heading, folded, places, "".join(self._names | self._short_names)))
+        clues = clues_around(heading, folded, places, "".join(self._names | self._short_names))
+        verdict = self._weigh(clues)
         is_passing = len(places) == 1 and places[0][0] > len(heading) + OPENING
         if verdict is False or is_passing:
             return False
         if verdict:
             return True
         is_defined = self._own and any(_DEFINING.match(folded, end) for _, end in places)
-        return True if is_sure and not self.is_contested and not is_defined else None
+        is_other = is_defined or self._is_off_topic(clues, title)
+        return True if is_sure and not self.is_contested and not is_other else None
 
     def is_named_in(self, text: str) -> bool:
         return bool(self._places(_spaced(text)))
@@ -135,6 +137,12 @@ class Judge:
         # Weak words do where there are no others: the "state" of New York (state).
         is_whole = own and own <= found.stems
         return True if is_whole or found.weight(own - shared) >= 1 else None
+
+    def _is_off_topic(self, clues: Clues, title: str) -> bool:
+        """Whether a page is plainly on some topic, and has no word of the entity's own."""
+        titled = {TOPIC + topic for topic, _ in topic_words(_spaced(title))}
+        is_plain = any(topic in titled or clues.weight({topic}) >= CONVINCING for topic in clues.topics)
+        return bool(self._topics) and is_plain and not clues.weight(self._topics)
 
     def _context(self, identity: Identity) -> set[str]:
         folded = _spaced(*identity.descriptions)

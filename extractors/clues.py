@@ -16,7 +16,8 @@ from extractors.words import words
 STEM = 5  # Letters: "chemist" meets "chemistry" and "Chemiker", but "composer" does not meet "computer".
 SHORTEST_WORD = 4  # Letters. Shorter words are mostly articles and prepositions, in any language.
 REACH = 300  # Characters on each side of a mention in which words count.
-WEAK = 0.4  # The weight of a nationality, which millions share.
+HEADED_REACH = 1500
+WEAK = 0.5  # The weight of a nationality, which millions share.
 TOPICAL = 0.5  # The weight of a word of the entity's topic, such as "striker" for a footballer.
 TOPIC = "#"  # Opens a sign that is a topic, not a stem.
 
@@ -60,7 +61,11 @@ def clues_around(heading: str, folded: str, places: list[tuple[int, int]], names
     """`names` are the entity's own, whose words are no clues."""
     nearby = [heading, *(folded[max(0, start - REACH) : end + REACH] for start, end in places)]
     roles = (" ".join(folded[max(0, start - REACH) : start].split()[-1:]) for start, _ in places)
+    is_headed = places[0][0] < len(heading)  # Then all of its opening is on the bearer.
     topics: Counter[str] = Counter()
-    for text in ("".join(nearby), f" {' '.join(roles)} "):  # "Singer Ada Lark" counts twice.
+    for text in (
+        "".join(nearby) + folded[: HEADED_REACH * is_headed],
+        f" {' '.join(roles)} ",
+    ):  # "Singer Ada Lark" counts twice.
         topics.update(TOPIC + topic for topic, _ in topic_words(text) - topic_words(names))
     return Clues(set().union(*(stems(text.split()) for text in nearby)), topics)

@@ -34,9 +34,10 @@ class Class(Struct, frozen=True):
 def read_class(names: str) -> Class:
     spaced = re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", names).lower()
     spaced = _BESIDE.sub("", spaced)
+    own_id = spaced.partition("#")[2].replace("song ", "song")  # It says more than a class that is shared.
     if TRANSLATION.search(spaced):
         hint = "translation"
-    elif _OTHER_NAME.search(spaced):
+    elif _OTHER_NAME.search(own_id if LYRICS_NAME.search(own_id) else spaced):
         hint = "other"
     else:
         hint = "lyrics" if LYRICS_NAME.search(spaced.replace("song ", "song")) else ""

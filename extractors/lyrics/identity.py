@@ -20,6 +20,7 @@ LONGEST_FIELD = 80  # Characters of a line such as "Singers: ...".
 MOST_MENTIONS = 200  # Lines that are checked for being the title.
 
 _LYRICS = re.compile(rf" (?:song )?(?:{LYRICS})\b")
+_SITE_NAME = re.compile("site|logo|blog|brand", re.IGNORECASE)
 _DISCLAIMER = re.compile(r"\b(?:see|not|confused)\b")
 _DURATION = re.compile(r"\s\(?\d{1,2}:\d\d\)?$")
 
@@ -76,8 +77,13 @@ def _other_title(
         return None
     said = f" {BREAK} ".join(" ".join(name_tokens(text)) for text in headlines)
     with_lyrics = {one for one in others if _LYRICS.match(said.partition(one)[2])}
+    posts = (
+        read_heading(line.text, names) for line in islice((one for one in lines if one.box.tag == "h2"), 3)
+    )
+    if any(naming.title and naming.artist for naming in posts):
+        others = with_lyrics  # A blog's name stands over the post's title.
     for at, line in enumerate(lines):
-        if line.box.tag in ("h1", "h2") and not line.link:
+        if line.box.tag in ("h1", "h2") and not (line.link or _SITE_NAME.search(line.box.name)):
             naming = read_heading(line.text, names)
             if not naming.title and (others if line.box.tag == "h1" else with_lyrics).intersection(
                 naming.rest

@@ -15,7 +15,7 @@ SHARED_WORDS = 0.2  # Two languages have fewer in common.
 
 
 def without_translation(lines: list[Line], title: str) -> list[Line]:
-    sung = [line for line in lines if role(line.text) not in (Role.LABEL, Role.SYMBOLS)]
+    sung = [line for line in lines if role(line.text) not in (Role.LABEL, Role.SYMBOLS, Role.ADVERT)]
     if len(sung) < FEWEST_LINES:
         return lines
     for trait in (lambda line: _script(line.text), lambda line: line.italic):

@@ -228,6 +228,28 @@ def test_an_original_stands_between_the_lines_of_its_translation():
     assert found.lyrics.split() == LYRICS.split()
 
 
+def test_chords_are_no_original_beside_a_translation():
+    sung = [
+        f"Горят маяки у причала номер {word}"
+        for word in ["один", "два", "три", "пять", "шесть", "семь", "сто", "ноль"]
+    ]
+    sheet = "\n".join(f"Am   Dm\n{line}" for line in sung)
+    assert extract(site_page(f"<pre class=lyrics>{sheet}</pre>")).lyrics.splitlines() == sung
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<h1 class=site-title>Night Notes</h1><p class=lyrics>{breaks(OTHER)}</p>",
+        f"<h1>Night Notes</h1><h2>Sunday: {TITLE} by {ARTIST}</h2><p class=lyrics>{breaks(OTHER)}</p>",
+        f"<p id=songLyrics class='large comment-text'>{breaks(OTHER)}</p>",
+    ],
+    ids=range(3),
+)
+def test_a_blogs_name_or_a_shared_class_hides_no_song(body):
+    assert extract(f"<title>{ARTIST} - {TITLE} - Night Notes</title>{body}").lyrics == OTHER
+
+
 def test_a_capo_or_a_soundtrack_is_not_sung():
     assert (
         extract(
