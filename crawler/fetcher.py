@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
+from html import escape
 from importlib.metadata import version
 from typing import Self
 
@@ -153,10 +154,13 @@ def _as_redirect(outcome: Reply | Failure) -> Reply | Failure:
     """Hosts that cannot set a status move a page with a stub that refreshes to the new address."""
     if isinstance(outcome, Failure) or outcome.status != 200 or len(outcome.packed) > STUB_BYTES:
         return outcome
-    if "html" not in outcome.content_type or len(body := outcome.body) > 2 * STUB_BYTES:
+    if len(body := outcome.body) > 2 * STUB_BYTES:
         return outcome
+    markup = body.decode(errors="replace") if "html" in outcome.content_type else ""
+    if header := outcome.headers.get("refresh"):
+        markup = f'<meta http-equiv="refresh" content="{escape(header)}">'
     try:
-        seconds, target = get_meta_refresh(body.decode(errors="replace"), outcome.url, ignore_tags=["script"])
+        seconds, target = get_meta_refresh(markup, outcome.url, ignore_tags=["script"])
     except ValueError:
         return outcome
     if not target or (seconds or 0) > REFRESH_SECONDS or locate(target) in (None, locate(outcome.url)):

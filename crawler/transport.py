@@ -25,7 +25,9 @@ EXCERPT = 32 * 1024  # Bytes kept of an error page or a redirect.
 HEADER_BYTES = 64 * 1024  # For one header; real sites exceed aiohttp's 8 kB.
 KEEP_ALIVE = 5  # Seconds. A broad crawl would otherwise hoard thousands of idle sockets.
 SHORTEST_KEY = 8  # Characters. A shorter key, such as Marginalia's `public`, is also a word in good results.
-PAGE_HEADERS = frozenset({"content-type", "content-language", "last-modified", "location", "retry-after"})
+PAGE_HEADERS = frozenset(
+    {"content-type", "content-language", "last-modified", "location", "refresh", "retry-after"}
+)
 READABLE = re.compile(r"text/|application/(.+\+)?(xml|x?html)\b|$", re.IGNORECASE)
 
 Reader = Callable[[aiohttp.ClientResponse], Awaitable[Reply | Failure]]

@@ -34,6 +34,7 @@ def test_each_url_gets_a_result_in_order(entrawl, web, database_url):
         web.add("/ferry", latin): None,
         web.add("/moved", redirect("/ferry")): None,
         web.add("/stub", "<meta http-equiv=refresh content='0; url=ferry'>Redirecting"): None,
+        web.add("/header", page("", "text/plain", headers={"Refresh": "1; URL='ferry?a&b'"})): None,
         web.add("/timer", "<meta http-equiv=refresh content='0; url=/timer'>" + article("Scores")): None,
         web.add("/check", "<title>Just a moment...</title><p>Checking your browser</p>"): "blocked",
         web.add("/essay", article("Are you a robot?", TEXT * 10)): None,
@@ -46,7 +47,7 @@ def test_each_url_gets_a_result_in_order(entrawl, web, database_url):
     }
     results = entrawl.json("crawl", *urls)
     assert [(r["url"], r["ok"], r["reason"]) for r in results] == [(u, not r, r) for u, r in urls.items()]
-    assert [(r["title"], r["text"]) for r in results[:3]] == [("Fähre", TEXT)] * 3
+    assert [(r["title"], r["text"]) for r in results[:4]] == [("Fähre", TEXT)] * 4
     assert "/private" not in web.paths()
 
 
