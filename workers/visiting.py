@@ -19,9 +19,10 @@ from workers.extraction import ExtractionError
 from workers.tasks import pages
 
 # Other failures, such as a timeout or a refusal to robots, do not show that the page is gone.
-DEAD = frozenset({"http_404", "http_410", "dns_not_found", "connection_refused", "too_many_redirects"})
+DEAD = frozenset(
+    {"http_404", "http_410", "dns_not_found", "connection_refused", "too_many_redirects", "parked"}
+)
 ANSWERED = frozenset({"unsupported_type", "too_large"})
-BLOCKED = Failure("blocked", "the site shows a captcha or another bot check instead")
 
 
 class Visit(Struct):
@@ -39,7 +40,7 @@ async def visit(context: Context, uri: Uri, extractor: Extractor, url: str | Non
         alive = False if reply.reason in DEAD else True if reply.reason in ANSWERED else None
     else:
         page, checked_at = await _read(context, uri, reply, extractor), reply.fetched_at
-        alive = None if page.failure is BLOCKED else True
+        alive = False if page.failure == pages.PARKED else None if page.failure == pages.BLOCKED else True
     if not (url and uri.captured):  # The address of an archived copy says nothing of the live page.
         title, snippet = (page.document.title, page.document.snippet) if page.document else (None, None)
         reason = page.failure.reason if page.failure else None
@@ -48,14 +49,18 @@ async def visit(context: Context, uri: Uri, extractor: Extractor, url: str | Non
 
 
 async def visit_archives(context: Context, uri: Uri, extractor: Extractor) -> Visit:
-    """Read the latest copy in the first of the job's archives that has one, the user's own before others."""
+    """Read the user's own latest copy, or else the first archive's from before any parking."""
     if copy := await stored_copy(context, uri):
         return Visit([], Document(copy.title, copy.text, None, ""), copy.digest)
     failure = Failure("not_archived", "none of the chosen archives has it")
     for archive in context.sources.values():
+        if not isinstance(archive, Archive):
+            continue
         try:
-            if isinstance(archive, Archive) and (reply := await archive.read(context.client, uri.url)):
-                return await _read(context, uri, reply, extractor)
+            async for reply in archive.copies(context.client, uri.url):
+                if (page := await _read(context, uri, reply, extractor)).failure != pages.PARKED:
+                    return page
+                failure = pages.PARKED
         except SourceError as error:
             failure = error.failure
     return Visit([], failure=failure)
@@ -68,11 +73,11 @@ async def stored_copy(context: Context, uri: Uri) -> StoredDocument | None:
 
 async def _read(context: Context, uri: Uri, reply: Reply, extractor: Extractor) -> Visit:
     try:
-        document, packed_html = await context.extract(pages.read, reply, extractor)
+        barrier, document, packed_html = await context.extract(pages.read, reply, extractor)
     except ExtractionError as error:
         return Visit([], failure=error.failure)
-    if not document:
-        return Visit([], failure=BLOCKED)
+    if barrier:
+        return Visit([], failure=barrier)
     date = document.date or datetime.fromtimestamp(reply.fetched_at, UTC).date().isoformat()
     stored = StoredDocument.of(uri, document.title, document.text, date)
     stored.packed_html = packed_html

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from msgspec import Struct
@@ -100,5 +101,5 @@ class Archive(Source, ABC):
         """One good capture for each year, oldest first."""
 
     @abstractmethod
-    async def read(self, client: Client, url: str) -> Reply | None:
-        """The latest good capture as its server sent it, or None if there is none."""
+    def copies(self, client: Client, url: str) -> AsyncIterator[Reply]:
+        """Good captures as their server sent them: the latest, then a few older ones, each on demand."""

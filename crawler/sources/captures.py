@@ -1,6 +1,6 @@
 """What the archives share: choosing among the rows of a CDX index, and replaying a capture."""
 
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from datetime import UTC, datetime
 from urllib.parse import urljoin
 
@@ -14,6 +14,7 @@ from crawler.reasons import http_failure
 
 REVISIT = "warc/revisit"
 MAX_REDIRECTS = 5
+YEARS_BACK = (1, 2, 4, 8, 16)  # In captured years. A domain may have been parked for most of its life.
 
 
 class CdxRow(Struct, frozen=True, gc=False):
@@ -75,7 +76,25 @@ def is_real_time(timestamp: str) -> bool:
     return len(timestamp) == 14 and time <= datetime.now(UTC)
 
 
-async def replay(client: Client, service: Service, prefix: str, row: CdxRow) -> Reply | None:
+async def replay_backwards(
+    client: Client,
+    service: Service,
+    prefix: str,
+    latest: list[CdxRow],
+    yearly: Callable[[], Awaitable[list[CdxRow]]],
+) -> AsyncIterator[Reply]:
+    """The last good row of `latest`, then ever older years. `yearly` costs a query, so it is called late."""
+    if not (rows := good_rows(latest)):
+        return
+    if reply := await _replay(client, service, prefix, rows[-1]):
+        yield reply
+    older = [row for row in await yearly() if row.timestamp < rows[-1].timestamp]
+    for row in dict.fromkeys(older[-min(back, len(older))] for back in YEARS_BACK if older):
+        if reply := await _replay(client, service, prefix, row):
+            yield reply
+
+
+async def _replay(client: Client, service: Service, prefix: str, row: CdxRow) -> Reply | None:
     """The capture's own bytes. Redirects lead to the nearest capture or were captured, and may loop."""
     url = f"{prefix}/{row.timestamp}id_/{row.url}"
     for _ in range(MAX_REDIRECTS):

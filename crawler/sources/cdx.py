@@ -1,11 +1,13 @@
 """Any archive that runs pywb or speaks its dialect. Its address is that of one collection."""
 
+from collections.abc import AsyncIterator
+from functools import partial
 from typing import ClassVar
 
 from crawler.client import Client
 from crawler.messages import Reply, Request
 from crawler.sources.base import Archive, Capture
-from crawler.sources.captures import CdxRow, first_of_each_year, good_rows, literal, read_rows, replay
+from crawler.sources.captures import CdxRow, first_of_each_year, literal, read_rows, replay_backwards
 from extractors.uris import unify
 
 PAGE_ROWS = 5000
@@ -19,6 +21,19 @@ class PywbArchive(Archive):
     raw_path: ClassVar[str] = ""
 
     async def captures(self, client: Client, url: str) -> list[Capture]:
+        rows = await self._yearly(client, url)
+        return [Capture(row.url, row.timestamp, self.link(row.timestamp, row.url)) for row in rows]
+
+    async def copies(self, client: Client, url: str) -> AsyncIterator[Reply]:
+        latest = await self._rows(client, url, {"limit": LATEST_ROWS, "sort": "reverse"})
+        yearly = partial(self._yearly, client, url)
+        async for reply in replay_backwards(client, self.service, self.base + self.raw_path, latest, yearly):
+            yield reply
+
+    def link(self, timestamp: str, url: str) -> str:
+        return f"{self.base}{self.view_path}/{timestamp}/{url}"
+
+    async def _yearly(self, client: Client, url: str) -> list[CdxRow]:
         # The dialect cannot collapse rows, so a full page is followed by one from the next year on.
         rows: list[CdxRow] = []
         since: dict[str, str | int] = {}
@@ -28,17 +43,7 @@ class PywbArchive(Archive):
             if len(page) < PAGE_ROWS:
                 break
             since = {"from": int(page[-1].timestamp[:4]) + 1}
-        return [
-            Capture(row.url, row.timestamp, self.link(row.timestamp, row.url))
-            for row in first_of_each_year(rows)
-        ]
-
-    async def read(self, client: Client, url: str) -> Reply | None:
-        rows = good_rows(await self._rows(client, url, {"limit": LATEST_ROWS, "sort": "reverse"}))
-        return await replay(client, self.service, self.base + self.raw_path, rows[-1]) if rows else None
-
-    def link(self, timestamp: str, url: str) -> str:
-        return f"{self.base}{self.view_path}/{timestamp}/{url}"
+        return first_of_each_year(rows)
 
     async def _rows(self, client: Client, url: str, query: dict[str, str | int]) -> list[CdxRow]:
         request = Request(self.base + self.index_path, {"url": literal(url), "output": "json", **query})

@@ -1,5 +1,6 @@
 """Common Crawl: an index for each crawl, and records read by byte range."""
 
+from collections.abc import AsyncIterator
 from io import BytesIO
 from urllib.parse import quote
 
@@ -33,14 +34,13 @@ class CommonCrawl(Archive):
         rows = [row for crawl in await self._crawls(client) for row in await self._rows(client, crawl, url)]
         return [Capture(row.url, row.timestamp) for row in first_of_each_year(rows)]  # It has no viewer.
 
-    async def read(self, client: Client, url: str) -> Reply | None:
+    async def copies(self, client: Client, url: str) -> AsyncIterator[Reply]:
         for crawl in await self._crawls(client):
             rows = good_rows(await self._rows(client, crawl, url))
             if records := [
                 row for row in rows if row.status == "200" and (row.offset + row.length).isdecimal()
             ]:
-                return await self._record(client, records[-1])
-        return None
+                yield await self._record(client, records[-1])
 
     async def _crawls(self, client: Client) -> list[str]:
         """The newest crawl, and others spread evenly over the years before it."""

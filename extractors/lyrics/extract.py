@@ -10,7 +10,7 @@ from extractors.lyrics.embedded import read_embedded
 from extractors.lyrics.fingerprint import fingerprint
 from extractors.lyrics.identity import Identity, identify, read_headlines
 from extractors.lyrics.lines import Line
-from extractors.lyrics.notices import is_challenge, is_down, is_listing, read_notice
+from extractors.lyrics.notices import is_challenge, is_listing, read_absence, read_notice
 from extractors.lyrics.rendering import read_lines, text_lines
 from extractors.lyrics.repeats import expand_repeats
 from extractors.lyrics.tidy import tidy
@@ -46,8 +46,8 @@ def _extract(page: Page, headlines: list[str], names: Names) -> Extraction:
             return hidden
     if result.reason != "found" and is_challenge(page, headlines, lines, names, bool(result.lyrics)):
         return Extraction(None, "blocked")
-    if not result.lyrics and is_down(page, headlines, lines, names):
-        return Extraction(None, "unavailable")
+    if not result.lyrics and (absence := read_absence(page, headlines, lines, names)):
+        return Extraction(None, absence)
     if result.reason == "other_song" and read_notice(text_lines("\n".join(headlines))) == "no_lyrics":
         return Extraction(None, "not_found")
     return result

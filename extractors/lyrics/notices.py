@@ -2,7 +2,7 @@
 
 import re
 
-from extractors.barriers import is_outage
+from extractors.barriers import is_outage, is_parked
 from extractors.lyrics import vocabulary
 from extractors.lyrics.lines import Line
 from extractors.lyrics.titles import Names
@@ -57,9 +57,12 @@ def is_challenge(page: Page, headlines: list[str], lines: list[Line], names: Nam
     return bare and not read_notice(lines) and bool(vocabulary.CHALLENGE_MARKUP.search(page.html))
 
 
-def is_down(page: Page, headlines: list[str], lines: list[Line], names: Names) -> bool:
-    said = " ".join([*headlines, *(line.text for line in lines if not line.link)])
-    return is_outage(page, _without_names(said[:LONGEST_CHALLENGE], names))
+def read_absence(page: Page, headlines: list[str], lines: list[Line], names: Names) -> str | None:
+    """`parked` or `unavailable`, if the whole site is gone or down."""
+    said = " ".join([*headlines, *(line.text for line in lines if not line.link)])[:LONGEST_CHALLENGE]
+    if is_parked(page, said):
+        return "parked"
+    return "unavailable" if is_outage(page, _without_names(said, names)) else None
 
 
 def is_cut_short(text: str, ending: list[Line]) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from tests.support.commands import descendants, eventually, is_running
+from tests.support.parking import PARKED, archive
 from tests.support.web import Web, page, redirect, status
 
 TEXT = "Die Fähre legt um sieben Uhr ab und bringt die Gäste über den Fluss zur alten Mühle."
@@ -37,6 +38,7 @@ def test_each_url_gets_a_result_in_order(entrawl, web, database_url):
         web.add("/header", page("", "text/plain", headers={"Refresh": "1; URL='ferry?a&b'"})): None,
         web.add("/timer", "<meta http-equiv=refresh content='0; url=/timer'>" + article("Scores")): None,
         web.add("/check", "<title>Just a moment...</title><p>Checking your browser</p>"): "blocked",
+        web.add("/lapsed", PARKED): "parked",
         web.add("/essay", article("Are you a robot?", TEXT * 10)): None,
         web.add("/contact", article("Contact", "Are you human?") + "<a href=/>Home</a>" * 5): None,
         web.add("/lure", "<meta http-equiv=refresh content='0; url=/private'>"): "robots_forbidden",
@@ -153,6 +155,13 @@ def test_the_local_source_serves_stored_pages(entrawl, web):
         (None, "not_archived"),
     ]
     assert not web.arrivals
+
+
+def test_an_archive_gives_the_page_from_before_its_domain_was_parked(entrawl, web):
+    urls = web.url("/lapsed"), web.url("/never-built")
+    entrawl.env |= archive(web, {urls[0]: [article("Old"), article("Last"), PARKED], urls[1]: [PARKED] * 2})
+    results = entrawl.json("crawl", *urls, "--source", "cdx")
+    assert [(result["title"], result["reason"]) for result in results] == [("Last", None), (None, "parked")]
 
 
 def test_real_pages_come_through_whole(entrawl, web, shared):

@@ -9,6 +9,7 @@ from entrawl.demo.scenes.entity import build
 from entrawl.demo.web import Web
 from extractors.errors import InputError
 from tests.support import pywb
+from tests.support.parking import PARKED
 from tests.support.services import recorded, synthetic
 from tests.support.web import Web as Recordings
 from tests.support.web import stall
@@ -28,6 +29,13 @@ def titles(result):
 
 def asked(web, service):
     return [query for name, query in web.requests if name == service]
+
+
+def test_a_parked_website_is_dead_and_lends_no_title(entrawl, web):
+    url = web.page("lapsed", "/", "", html=PARKED, indexed=False, years=[2003])
+    web.item("Q7", "Nils Orn", "baker", website=url)
+    [[site]] = [result["uris"] for result in entrawl.json("entity", "Q7")]
+    assert (site["alive"], site["reason"], site["title"], site["years"]) == (False, "parked", None, [2003])
 
 
 def test_two_people_who_share_a_name(entrawl, web):

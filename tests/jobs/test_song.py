@@ -6,6 +6,7 @@ import pytest
 
 from entrawl.demo.web import Web
 from tests.support.commands import Commands
+from tests.support.parking import PARKED, archive
 from tests.support.songs import (
     ARTIST,
     CAPTCHA,
@@ -24,6 +25,7 @@ from tests.support.songs import (
     song_page,
     write_flac,
 )
+from tests.support.web import Web as Archive
 
 SOURCES = ("searxng", "lrclib", "cdx", "wikipedia")
 MISHEARD = LYRICS.replace("candle", "sandal")
@@ -150,6 +152,14 @@ def test_only_what_is_needed_is_asked(playlist):
     archived = " ".join(query.get("url", "") for name, query in requests if name == "cdx")
     assert [title for title in ("Dead", "Guarded", "Forbidden") if title in archived] == ["Dead"]
     assert results["Dead"]["versions"][0]["archive"] == "cdx"
+
+
+def test_a_parked_page_is_read_from_before_it_lapsed(entrawl, web):
+    url = web.page("a", "/song", f"{ARTIST} {TITLE} lyrics", html=PARKED)
+    with Archive() as old:
+        entrawl.env |= archive(old, {url: [song_page(), "<title>Down for maintenance</title>", PARKED]})
+        [result] = entrawl.json("song", ARTIST, TITLE)
+    assert (result["lyrics"], result["versions"][0]["archive"]) == (LYRICS, "cdx")
 
 
 def test_weak_answers_say_so(playlist):

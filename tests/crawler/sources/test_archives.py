@@ -26,6 +26,10 @@ def objects(*rows):
     return synthetic("".join(json.dumps({"url": URL, "status": "200", **row}) + "\n" for row in rows))
 
 
+async def latest(archive, client):
+    return await anext(archive.copies(client, URL), None)
+
+
 def years(captures):
     return [int(capture.timestamp[:4]) for capture in captures]
 
@@ -75,7 +79,7 @@ async def test_no_captures_is_an_answer_and_an_error_page_is_not(web, client, na
     archive = source_at(web, name)
     web.fallback = synthetic("")
     assert await archive.captures(client, URL) == []
-    assert await archive.read(client, URL) is None
+    assert await latest(archive, client) is None
     for answer in (synthetic("<html>Down for maintenance</html>"), synthetic("No such collection", 404)):
         web.fallback = answer
         with pytest.raises(SourceError):
@@ -94,17 +98,29 @@ async def test_no_captures_is_an_answer_and_an_error_page_is_not(web, client, na
 async def test_wayback_replay_recordings(shared, web, client, recording, found):
     web.add(INDEX, table(("20080328041443", "200", "A")))
     web.fallback = recorded(shared, f"wayback/{recording}")
-    reply = await source_at(web, "wayback").read(client, URL)
+    reply = await latest(source_at(web, "wayback"), client)
     assert (reply is not None and b"CommonCrawl" in reply.body.replace(b" ", b"")) == found
-    assert len(web.arrivals) == 2
+    assert len(web.arrivals) == (2 if found else 3)  # The third looks for an older capture.
 
 
 async def test_replay_follows_redirects_within_the_archive(web, client):
     web.add(INDEX, table(("20080101000000", "200", "A")))
     web.add(f"/web/20080101000000id_/{URL}", synthetic("", 302, Location=f"/web/20080202000000id_/{URL}"))
     web.add(f"/web/20080202000000id_/{URL}", "<p>Ada</p>")
-    reply = await source_at(web, "wayback").read(client, URL)
+    reply = await latest(source_at(web, "wayback"), client)
     assert (reply.url, reply.body) == (URL, b"<p>Ada</p>")
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"),
+    [(2024, [2024]), (2021, [2024, 2023, 2022, 2021]), (2000, [2024, 2023, 2022, 2020, 2016, 2008])],
+)
+async def test_copies_go_back_in_growing_steps(web, client, first, expected):
+    rows = [(f"{year}0101000000", "200", year) for year in range(first, 2025)]
+    web.add(INDEX, table(rows[-1]), table(*rows))
+    for time, _, year in rows:
+        web.add(f"/web/{time}id_/{URL}", str(year))
+    assert [int(copy.body) async for copy in source_at(web, "wayback").copies(client, URL)] == expected
 
 
 async def test_pywb_pages_by_year_and_drops_fuzzy_matches(web, client, monkeypatch):
@@ -122,7 +138,7 @@ async def test_arquivo_is_an_archive_too(web, client):
     web.add(f"/noFrame/replay/20010101000000id_/{URL}", "<p>Ada</p>")
     arquivo = source_at(web, "arquivo")
     assert (await arquivo.captures(client, URL))[0].link == web.url(f"/wayback/20010101000000/{URL}")
-    assert (await arquivo.read(client, URL)).body == b"<p>Ada</p>"
+    assert (await latest(arquivo, client)).body == b"<p>Ada</p>"
 
 
 async def test_common_crawl_recordings(shared, web, client):
@@ -134,7 +150,7 @@ async def test_common_crawl_recordings(shared, web, client):
     assert len(web.arrivals) == 1 + archive.requests_per_url
 
     web.fallback = recorded(shared, "commoncrawl/range_example_206")
-    assert b"<h1>Example Domain</h1>" in (await archive.read(client, URL)).body
+    assert b"<h1>Example Domain</h1>" in (await latest(archive, client)).body
     assert web.arrivals[-1].headers["Range"] == "bytes=34323482-34324700"
 
 
@@ -152,6 +168,6 @@ async def test_common_crawl_reads_only_a_record_in_a_byte_range(web, client):
     assert years(await archive.captures(client, URL)) == [2020]
     for message in ("ignored the byte range", "no WARC response"):
         with pytest.raises(SourceError, match=message):
-            await archive.read(client, URL)
-    reply = await archive.read(client, URL)
+            await latest(archive, client)
+    reply = await latest(archive, client)
     assert (reply.body, reply.content_type) == (b"<p>Ada</p>", "text/html")

@@ -1,6 +1,7 @@
 """Reading one hit: the live page, the user's stored capture of it, or an archive's copy."""
 
 import re
+from contextlib import suppress
 
 from msgspec import Struct, structs
 
@@ -75,12 +76,13 @@ async def read_hit(context: Context, song: Song, hit: Hit, source: str) -> Read:
 
 
 async def read_archived(context: Context, song: Song, dead: Read, archive: Archive) -> Read | None:
-    if not (reply := await archive.read(context.client, dead.version.url)):
-        return None
-    try:
-        return await _read(context, song, structs.replace(dead.version, archive=archive.name), reply)
-    except ExtractionError:
-        return None
+    """The latest copy from before the page died."""
+    version = structs.replace(dead.version, archive=archive.name)
+    with suppress(ExtractionError):
+        async for reply in archive.copies(context.client, version.url):
+            if not (copy := await _read(context, song, version, reply)).dead:
+                return copy
+    return None
 
 
 async def _read(context: Context, song: Song, version: Version, reply: Reply) -> Read:
