@@ -70,6 +70,8 @@ def addresses(api: Entrawl, count: int) -> dict[str, list[str]]:
         fixed["newest job"] = f"/jobs/{job.id}"
     for run in api.runs(1):
         fixed["heat map"] = f"/categories/{run.id}"
+        name = next(api.answers(run.id)).instance
+        fixed["snippets of a pair"] = f"/categories/{run.id}/name?name={quote(name)}"
     for song in api.stored_songs(limit=1):
         fixed["song"] = f"/lyrics?artist={quote(song.artist)}&title={quote(song.title)}"
     return pages | {name: [path] * count for name, path in fixed.items()}

@@ -1,7 +1,9 @@
 """Import 1.6 million entities and 22.8 million URIs, then look them up and browse them."""
 
 import argparse
+import json
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -14,9 +16,14 @@ import psutil
 
 from benchmarks.common import print_table
 from benchmarks.published_scale import write_dumps
+from benchmarks.sample_collection import name
+from entrawl import Entrawl
 from entrawl.api.collection import Collection
+from tests.support.songs import ARTIST, TITLE, damage, invent_song
 
 PROGRAM = Path(sys.executable).with_name("entrawl")
+INSTANCES, CATEGORIES = 2000, 40
+VERSIONS, WORDS = 12, 500  # Of the song.
 
 
 def run(home: Path, *arguments: object) -> tuple[float, int]:
@@ -75,6 +82,28 @@ def measure(folder: Path, home: Path, scale: float) -> list[tuple[str, str, str]
     ]
 
 
+def add_answers(folder: Path, home: Path) -> None:
+    """A song and a co-occurrence run, so that the explorer has every kind of page."""
+    chance = random.Random(3)
+    instances, categories = list(map(name, range(INSTANCES))), [f"style{n}" for n in range(CATEGORIES)]
+    lyrics = invent_song(chance, WORDS)
+    pages = [(f"{ARTIST} - {TITLE} lyrics", damage(lyrics, chance)) for _ in range(VERSIONS)]
+    for title in instances * 5:
+        named = title, *chance.sample(categories, 5), *chance.sample(instances, 5)
+        pages.append((title, ", ".join(named)))
+    with (file := folder / "documents.jsonl").open("w") as lines:
+        for number, (title, text) in enumerate(pages):
+            print(
+                json.dumps({"url": f"http://site{number}.example/", "title": title, "text": text}), file=lines
+            )
+    with Entrawl(home=home) as api:
+        api.import_files("documents", [file]).wait()
+        api.cooccur(instances, categories, sources=["local"]).wait()
+        [song] = api.song(ARTIST, TITLE, sources=["local"]).run()
+    kept = sum(version.kept for version in song.versions)
+    print(f"Added a run of {INSTANCES:,} names, and a song with {kept} versions.", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=float, default=1, help="share of the full input size")
@@ -84,11 +113,12 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.keep and arguments.keep.exists() and any(arguments.keep.iterdir()):
         parser.error(f"{arguments.keep} is not empty")
-    for name in ("ENTRAWL_DATABASE_URL", "ENTRAWL_REDIS_URL"):  # Never load into someone's own store.
-        os.environ.pop(name, None)
+    for setting in ("ENTRAWL_DATABASE_URL", "ENTRAWL_REDIS_URL"):  # Never load into someone's own store.
+        os.environ.pop(setting, None)
     with tempfile.TemporaryDirectory() as folder:
         home = (arguments.keep or Path(folder, "home")).resolve()
         print_table(("measure", "figure", "target"), measure(Path(folder), home, arguments.scale))
+        add_answers(Path(folder), home)
         subprocess.run([sys.executable, "-m", "benchmarks.explorer", "--home", home], check=True)
 
 
