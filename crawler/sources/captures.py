@@ -1,7 +1,9 @@
 """What the archives share: choosing among the rows of a CDX index, and replaying a capture."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Iterable
 from datetime import UTC, datetime
+from typing import ClassVar
 from urllib.parse import urljoin
 
 from msgspec import DecodeError, Struct
@@ -11,6 +13,7 @@ from msgspec.structs import replace
 from crawler.client import Client
 from crawler.messages import Failure, Reply, Request, Service, SourceError
 from crawler.reasons import http_failure
+from crawler.sources.base import Archive, Capture
 
 REVISIT = "warc/revisit"
 MAX_REDIRECTS = 5
@@ -76,22 +79,45 @@ def is_real_time(timestamp: str) -> bool:
     return len(timestamp) == 14 and time <= datetime.now(UTC)
 
 
-async def replay_backwards(
-    client: Client,
-    service: Service,
-    prefix: str,
-    latest: list[CdxRow],
-    yearly: Callable[[], Awaitable[list[CdxRow]]],
-) -> AsyncIterator[Reply]:
-    """The last good row of `latest`, then ever older years. `yearly` costs a query, so it is called late."""
-    if not (rows := good_rows(latest)):
-        return
-    if reply := await _replay(client, service, prefix, rows[-1]):
-        yield reply
-    older = [row for row in await yearly() if row.timestamp < rows[-1].timestamp]
-    for row in dict.fromkeys(older[-min(back, len(older))] for back in YEARS_BACK if older):
-        if reply := await _replay(client, service, prefix, row):
-            yield reply
+class ReplayArchive(Archive, ABC):
+    """An archive with a CDX index, and an address for each capture."""
+
+    view_path: ClassVar[str] = ""
+    raw_path: ClassVar[str] = ""
+
+    @abstractmethod
+    async def all_rows(self, client: Client, url: str) -> list[CdxRow]:
+        """Enough of the index to find a good capture in each year that has one."""
+
+    @abstractmethod
+    async def latest_rows(self, client: Client, url: str) -> list[CdxRow]:
+        """Enough of the index to find the latest good capture."""
+
+    @property
+    def replay_service(self) -> Service:
+        return self.service
+
+    def link(self, timestamp: str, url: str) -> str:
+        return f"{self.base}{self.view_path}/{timestamp}/{url}"
+
+    async def captures(self, client: Client, url: str) -> list[Capture]:
+        rows = first_of_each_year(await self.all_rows(client, url))
+        return [Capture(row.url, row.timestamp, self.link(row.timestamp, row.url)) for row in rows]
+
+    async def copies(self, client: Client, url: str) -> AsyncIterator[Reply]:
+        async for row in self._backwards(client, url):
+            if reply := await _replay(client, self.replay_service, self.base + self.raw_path, row):
+                yield reply
+
+    async def _backwards(self, client: Client, url: str) -> AsyncIterator[CdxRow]:
+        """The latest good row, then ever older years, which cost a further query."""
+        if not (latest := good_rows(await self.latest_rows(client, url))):
+            return
+        yield latest[-1]
+        years = first_of_each_year(await self.all_rows(client, url))
+        if older := [row for row in years if row.timestamp < latest[-1].timestamp]:
+            for back in sorted({min(back, len(older)) for back in YEARS_BACK}):
+                yield older[-back]
 
 
 async def _replay(client: Client, service: Service, prefix: str, row: CdxRow) -> Reply | None:

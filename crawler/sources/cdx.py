@@ -1,13 +1,10 @@
 """Any archive that runs pywb or speaks its dialect. Its address is that of one collection."""
 
-from collections.abc import AsyncIterator
-from functools import partial
 from typing import ClassVar
 
 from crawler.client import Client
-from crawler.messages import Reply, Request
-from crawler.sources.base import Archive, Capture
-from crawler.sources.captures import CdxRow, first_of_each_year, literal, read_rows, replay_backwards
+from crawler.messages import Request
+from crawler.sources.captures import CdxRow, ReplayArchive, literal, read_rows
 from extractors.uris import unify
 
 PAGE_ROWS = 5000
@@ -15,25 +12,13 @@ MAX_PAGES = 30  # Each reaches at least into the next year.
 LATEST_ROWS = 100  # Among which to look for a good one.
 
 
-class PywbArchive(Archive):
+class PywbArchive(ReplayArchive):
     index_path: ClassVar[str] = "/cdx"
-    view_path: ClassVar[str] = ""
-    raw_path: ClassVar[str] = ""
 
-    async def captures(self, client: Client, url: str) -> list[Capture]:
-        rows = await self._yearly(client, url)
-        return [Capture(row.url, row.timestamp, self.link(row.timestamp, row.url)) for row in rows]
+    async def latest_rows(self, client: Client, url: str) -> list[CdxRow]:
+        return await self._rows(client, url, {"limit": LATEST_ROWS, "sort": "reverse"})
 
-    async def copies(self, client: Client, url: str) -> AsyncIterator[Reply]:
-        latest = await self._rows(client, url, {"limit": LATEST_ROWS, "sort": "reverse"})
-        yearly = partial(self._yearly, client, url)
-        async for reply in replay_backwards(client, self.service, self.base + self.raw_path, latest, yearly):
-            yield reply
-
-    def link(self, timestamp: str, url: str) -> str:
-        return f"{self.base}{self.view_path}/{timestamp}/{url}"
-
-    async def _yearly(self, client: Client, url: str) -> list[CdxRow]:
+    async def all_rows(self, client: Client, url: str) -> list[CdxRow]:
         # The dialect cannot collapse rows, so a full page is followed by one from the next year on.
         rows: list[CdxRow] = []
         since: dict[str, str | int] = {}
@@ -43,7 +28,7 @@ class PywbArchive(Archive):
             if len(page) < PAGE_ROWS:
                 break
             since = {"from": int(page[-1].timestamp[:4]) + 1}
-        return first_of_each_year(rows)
+        return rows
 
     async def _rows(self, client: Client, url: str, query: dict[str, str | int]) -> list[CdxRow]:
         request = Request(self.base + self.index_path, {"url": literal(url), "output": "json", **query})

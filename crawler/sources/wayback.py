@@ -1,15 +1,11 @@
 """The Internet Archive's Wayback Machine: its CDX index, and replay."""
 
-from collections.abc import AsyncIterator
-from functools import partial
-
 from msgspec import Struct
 
 from crawler.client import Client
 from crawler.messages import Failure, Reply, Request, Service, SourceError
 from crawler.reasons import http_failure
-from crawler.sources.base import Archive, Capture
-from crawler.sources.captures import CdxRow, first_of_each_year, literal, replay_backwards
+from crawler.sources.captures import CdxRow, ReplayArchive, literal
 
 REPLAY_SPEEDUP = 20  # The Archive advises 480 replays a minute, and 24 index queries.
 PAUSE = 60  # Seconds after a 429. Carrying on gets the address firewalled for an hour.
@@ -23,29 +19,23 @@ class _Page(Struct):
     resume_key: str | None = None
 
 
-class Wayback(Archive):
+class Wayback(ReplayArchive):
     name = "wayback"
     address = "https://web.archive.org"
     path = "/cdx/search/cdx"
+    view_path = raw_path = "/web"
     rate = 24
     concurrency = 4
 
-    async def captures(self, client: Client, url: str) -> list[Capture]:
-        return [
-            Capture(row.url, row.timestamp, f"{self.base}/web/{row.timestamp}/{row.url}")
-            for row in await self._yearly(client, url)
-        ]
+    @property
+    def replay_service(self) -> Service:
+        return Service("wayback-replay", self.service.rate * REPLAY_SPEEDUP, self.service.concurrency)
 
-    async def copies(self, client: Client, url: str) -> AsyncIterator[Reply]:
+    async def latest_rows(self, client: Client, url: str) -> list[CdxRow]:
         request = Request(self.endpoint, {"url": literal(url), "filter": "statuscode:200", "limit": -1})
-        latest = (await client.call(self.service, request, _read_page)).rows
-        index = self.service
-        replays = Service("wayback-replay", index.rate * REPLAY_SPEEDUP, index.concurrency)
-        yearly = partial(self._yearly, client, url)
-        async for reply in replay_backwards(client, replays, f"{self.base}/web", latest, yearly):
-            yield reply
+        return (await client.call(self.service, request, _read_page)).rows
 
-    async def _yearly(self, client: Client, url: str) -> list[CdxRow]:
+    async def all_rows(self, client: Client, url: str) -> list[CdxRow]:
         # A row a month, not a year: a revisit counts only beside the capture that it repeats.
         query: dict[str, str | int] = {
             "url": literal(url),
@@ -62,7 +52,7 @@ class Wayback(Archive):
             if page.resume_key in (None, query.get("resumeKey")):
                 break
             query = query | {"resumeKey": str(page.resume_key)}
-        return first_of_each_year(rows)
+        return rows
 
 
 def _read_page(reply: Reply) -> _Page:
