@@ -54,8 +54,7 @@ def is_bot_check(page: Page, title: str, text: str) -> bool:
 
 def is_parked(page: Page, text: str) -> bool:
     """Whether the domain has lapsed, and now shows adverts or its own price at every address."""
-    title = node.text() if page.tree.head and (node := page.tree.head.css_first("title")) else ""
-    title = title[:LONGEST_TEXT].lower()
+    title = page.title[:LONGEST_TEXT].lower()
     # A broker's page is long. Unlike news of a sale, it has the domain in its address.
     if (offer := _PARKED_TITLE.search(title)) and offer[1] in page.url.lower():
         return True

@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from contextlib import suppress
+from functools import cached_property
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
@@ -16,6 +17,12 @@ class Page:
         self.html, utf8 = _decode(body, content_type)
         markup = b"<plaintext>" + utf8 if self.is_plain_text else utf8
         self.tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+
+    @cached_property
+    def title(self) -> str:
+        """As the browser's tab shows it, with the site's name that a document's title leaves out."""
+        node = self.tree.head and self.tree.head.css_first("title")
+        return node.text() if node else ""
 
 
 def _decode(body: bytes, content_type: str) -> tuple[str, bytes]:

@@ -40,7 +40,7 @@ async def visit(context: Context, uri: Uri, extractor: Extractor, url: str | Non
         alive = False if reply.reason in DEAD else True if reply.reason in ANSWERED else None
     else:
         page, checked_at = await _read(context, uri, reply, extractor), reply.fetched_at
-        alive = False if page.failure == pages.PARKED else None if page.failure == pages.BLOCKED else True
+        alive = None if page.failure == pages.BLOCKED else page.failure != pages.PARKED
     if not (url and uri.captured):  # The address of an archived copy says nothing of the live page.
         title, snippet = (page.document.title, page.document.snippet) if page.document else (None, None)
         reason = page.failure.reason if page.failure else None

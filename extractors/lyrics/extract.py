@@ -67,8 +67,7 @@ def read_record(text: str, names: Names) -> Extraction:
 def has_verse(page: Page) -> bool:
     """Whether a page may hold some song's lyrics."""
     # This is asked of every page, so only those that speak of lyrics have their lines read.
-    title = page.tree.head and page.tree.head.css_first("title")
-    if _is_text(page) or _NAMED.search(f"{title.text() if title else ''} {page.url}".lower()):
+    if _is_text(page) or _NAMED.search(f"{page.title} {page.url}".lower()):
         return bool(read_blocks(_page_lines(page))) or any(
             read_blocks(text_lines(item.text)) for item in read_embedded(page)
         )
