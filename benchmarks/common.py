@@ -16,6 +16,11 @@ def read_scale(description: str | None) -> float:
     return parser.parse_args().scale
 
 
+def write_lines(file: Path, lines: list[str]) -> Path:
+    file.write_text("\n".join(lines))
+    return file
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in (header, ["---"] * len(header), *rows):
         print("|", " | ".join(map(str, row)), "|", flush=True)

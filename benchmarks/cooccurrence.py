@@ -13,7 +13,7 @@ from statistics import mean
 
 import numpy as np
 
-from benchmarks.common import SHARED, print_table, read_scale
+from benchmarks.common import SHARED, print_table, read_scale, write_lines
 from benchmarks.scale import run
 from entrawl import Entrawl
 from extractors.cooccurrence.lists import read_synonyms, read_truth
@@ -73,11 +73,6 @@ class Task:
             self.accuracy({name: self.categories[at] for name, at in zip(self.instances, guess, strict=True)})
             for guess in guesses
         )
-
-
-def write_lines(file: Path, lines: list[str]) -> Path:
-    file.write_text("\n".join(lines))
-    return file
 
 
 def load(folder: Path, pages: list[Page]) -> float:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.common import print_table
+from benchmarks.common import print_table, write_lines
 from benchmarks.published_scale import write_dumps
 from benchmarks.sample_collection import name
 from entrawl import Entrawl
@@ -91,13 +91,12 @@ def add_answers(folder: Path, home: Path) -> None:
     for title in instances * 5:
         named = title, *chance.sample(categories, 5), *chance.sample(instances, 5)
         pages.append((title, ", ".join(named)))
-    with (file := folder / "documents.jsonl").open("w") as lines:
-        for number, (title, text) in enumerate(pages):
-            print(
-                json.dumps({"url": f"http://site{number}.example/", "title": title, "text": text}), file=lines
-            )
+    records = [
+        json.dumps({"url": f"http://site{number}.example/", "title": title, "text": text})
+        for number, (title, text) in enumerate(pages)
+    ]
     with Entrawl(home=home) as api:
-        api.import_files("documents", [file]).wait()
+        api.import_files("documents", [write_lines(folder / "documents.jsonl", records)]).wait()
         api.cooccur(instances, categories, sources=["local"]).wait()
         [song] = api.song(ARTIST, TITLE, sources=["local"]).run()
     kept = sum(version.kept for version in song.versions)
